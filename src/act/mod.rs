@@ -1,0 +1,21 @@
+//! Letting Jev choose: what to offer, how to ask, what to allow, and the one loop that does it.
+//!
+//! Only `pursuit` touches a surface, and only `decide` talks to Jev. The rest is pure.
+
+mod decide;
+mod expect;
+mod goal;
+mod offer;
+mod outcome;
+mod policy;
+mod pursuit;
+mod questions;
+mod spans;
+mod tools;
+
+pub use expect::Expect;
+pub use goal::{Goal, MAX_STEPS, Supply, Task};
+pub use outcome::{Outcome, Status, Step};
+pub use policy::Concern;
+pub use pursuit::{Moment, Pursuit, Supervisor};
+pub use questions::describe_state;

@@ -1,0 +1,91 @@
+//! The command line.
+
+mod doctor;
+mod js;
+mod run;
+mod serve;
+mod terminal;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use tracing_subscriber::filter::{EnvFilter, filter_fn};
+use tracing_subscriber::prelude::*;
+
+use crate::error::{Result, fault};
+use crate::{Session, Settings};
+
+const EXAMPLES: &str = "\
+Examples:
+  codex mcp add jev-bot -- \"$(command -v jev-bot)\"
+  jev-bot doctor
+  jev-bot js -e 'await cua.getState()'
+  jev-bot run --url wikipedia.org 'Search for Alan Turing and open his article'";
+
+/// Control native apps and browser tabs. With no command, serves MCP on stdio.
+#[derive(Parser)]
+#[command(name = "jev-bot", version, after_help = EXAMPLES)]
+struct Cli {
+    /// Read settings from this file [default: ~/.config/jev-bot/.env]
+    #[arg(long, global = true, value_name = "PATH")]
+    env_file: Option<PathBuf>,
+    /// Record each `act` call, with a report, in this folder
+    #[arg(long, value_name = "DIR")]
+    trace: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check the driver, permissions, key and browser. Sends no input and no model request
+    Doctor,
+    /// Run JavaScript as the `js` tool does
+    Js(js::Flags),
+    /// Work toward a goal with no agent, and write a report
+    Run(Box<run::Flags>),
+    /// Print the script API as TypeScript declarations
+    Types,
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+pub fn main() -> Result<ExitCode> {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        // Not clap's own status of 2, which `run` gives to an unfinished goal.
+        Err(usage) => {
+            return Ok(ExitCode::from(u8::from(usage.print().is_err() || usage.use_stderr())));
+        }
+    };
+    let settings = || Settings::load(cli.env_file.as_deref()).inspect(start_logging);
+    let session = || Ok(Session::builder(settings()?).trace(cli.trace.clone()).build());
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = runtime.map_err(|error| fault!(Unavailable, "Cannot start: {error}."))?;
+    let status = runtime.block_on(async {
+        match cli.command {
+            None => serve::serve(session()?).await,
+            Some(Command::Doctor) => doctor::doctor(&settings()?).await,
+            Some(Command::Js(flags)) => js::js(flags, session()?).await,
+            Some(Command::Run(flags)) => run::run(*flags, settings()?).await,
+            Some(Command::Types) => Ok(terminal::print_last(crate::api::declarations().trim_end())),
+            Some(Command::Completions { shell }) => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "jev-bot", &mut script);
+                Ok(terminal::print_last(&String::from_utf8_lossy(&script)))
+            }
+        }
+    });
+    // A thread that is blocked reading the terminal must not keep us alive.
+    runtime.shutdown_background();
+    status
+}
+
+/// Only our own events are logged: libraries log whole messages, typed passwords included.
+fn start_logging(settings: &Settings) {
+    let filter = EnvFilter::new(settings.log_filter.as_deref().unwrap_or("warn"));
+    let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_ansi(false);
+    let ours = filter_fn(|event| event.target().starts_with("jev_bot"));
+    tracing_subscriber::registry().with(filter).with(lines.with_filter(ours)).init();
+}

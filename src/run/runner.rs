@@ -1,0 +1,437 @@
+//! One run from start to report. Whatever goes wrong, the report is written.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use async_trait::async_trait;
+use serde_json::{Value, json};
+use tokio_util::sync::CancellationToken;
+
+use super::chat::Chat;
+use super::navigation::{has_arrived, plain_destination};
+use super::{Console, Options, Place, Work, evaluate, planner, writer};
+use crate::act::{Concern, Goal, Moment, Outcome, Pursuit, Status, Step, Supervisor, Supply};
+use crate::error::{Code, Error, Result, fault};
+use crate::jev::http::Patience;
+use crate::services::Services;
+use crate::settings::Settings;
+use crate::surface::browser::{Tab, site_of};
+use crate::surface::desktop::Window;
+use crate::surface::{Capture, View};
+use crate::trace::{Command, Recorder, Summary, Verdict};
+use crate::ui::text::{excerpt, quote_short};
+use crate::ui::{Element, Opened, Snapshot};
+
+/// How long a look at the final state may hold up the exit after Ctrl-C.
+const LAST_LOOK: Duration = Duration::from_secs(2);
+
+pub struct Runner<'a> {
+    services: Services,
+    chat: Option<Chat>,
+    options: Options,
+    console: &'a dyn Console,
+    /// Where the run began, then each window or tab that opened from it.
+    views: Vec<(View, Option<Arc<Tab>>)>,
+}
+
+/// Watches one command.
+struct Foreman<'a> {
+    command: usize,
+    recorder: &'a Recorder,
+    console: &'a dyn Console,
+    chat: Option<&'a Chat>,
+}
+
+#[async_trait]
+impl Supervisor for Foreman<'_> {
+    async fn allows(&self, step: &Step, concern: Concern) -> bool {
+        self.console.consents(step, concern).await
+    }
+
+    fn can_write(&self) -> bool {
+        self.chat.is_some()
+    }
+
+    async fn write(
+        &self,
+        goal: &Goal,
+        field: &Element,
+        snapshot: &Snapshot,
+    ) -> Result<Option<String>> {
+        match self.chat {
+            Some(chat) => writer::write(chat, goal, field, snapshot, self.recorder).await,
+            None => Ok(None),
+        }
+    }
+
+    fn wants_images(&self) -> bool {
+        true
+    }
+
+    fn witness(&self, moment: Moment) {
+        for step in &moment.steps {
+            let unsent =
+                if step.target.is_some() && step.receipt.is_none() { "  (not sent)" } else { "" };
+            self.console.log(&format!(
+                "  {:.2} {:>5} ms  {}{unsent}",
+                step.confidence,
+                step.ms,
+                step.summary()
+            ));
+        }
+        self.recorder.moment(self.command, &moment);
+    }
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(settings: &Settings, options: Options, console: &'a dyn Console) -> Self {
+        let services = Services::new(settings, None, None, Patience::UNATTENDED);
+        Supply::mask_secrets(&options.supplies, &services.shared.masker);
+        Self {
+            services,
+            chat: settings.chat.clone().map(Chat::new),
+            options,
+            console,
+            views: Vec::new(),
+        }
+    }
+
+    /// Returns the content of `result.json`. An error means that no report could be written.
+    pub async fn run(
+        &mut self,
+        work: &Work,
+        place: &Place,
+        interrupted: &CancellationToken,
+    ) -> Result<Value> {
+        let started = Instant::now();
+        let recorder = Recorder::create(&self.options.out, self.services.shared.masker.clone())?;
+        let mut summary = Summary::new(work.title());
+        summary.place = match place {
+            Place::App(name) => name.clone(),
+            Place::Page(url) => url.to_string(),
+        };
+        recorder.event("start", json!({"goal": summary.goal, "place": summary.place}));
+        if let Err(error) = self.execute(work, place, &mut summary, &recorder, interrupted).await {
+            (summary.status, summary.code, summary.reason) =
+                (Status::of(error.code), error.code, error.message);
+        }
+        self.judge(&mut summary, &recorder, interrupted).await;
+        let passed = summary
+            .evaluation
+            .as_ref()
+            .is_some_and(|evaluation| evaluation.verdict == Verdict::Passed);
+        summary.exit_code = Some(match summary.status.is_complete() && passed {
+            true => 0,
+            false
+                if is_fatal(summary.code)
+                    || (self.views.is_empty() && summary.code != Code::Cancelled) =>
+            {
+                1
+            }
+            false => 2,
+        });
+        summary.ms = started.elapsed().as_millis();
+        recorder.copy_out(self.options.trace.as_deref(), self.options.screenshot.as_deref());
+        let (report, result) = recorder.finish(summary)?;
+        self.log_ending(&result, &report);
+        Ok(result)
+    }
+
+    async fn execute(
+        &mut self,
+        work: &Work,
+        place: &Place,
+        summary: &mut Summary,
+        recorder: &Recorder,
+        interrupted: &CancellationToken,
+    ) -> Result<()> {
+        self.services.jev.warm();
+        let commands = match (work, &self.chat) {
+            (Work::Goal(goal), Some(chat)) => {
+                unless(
+                    interrupted,
+                    planner::plan(chat, goal, &summary.place, &self.options.supplies, recorder),
+                )
+                .await?
+            }
+            _ => work.parts().to_vec(),
+        };
+        summary.commands = commands.iter().cloned().map(Command::pending).collect();
+        if self.views.is_empty() {
+            unless(interrupted, self.open(place)).await?;
+        }
+        for (position, command) in commands.iter().enumerate() {
+            self.log(&format!(
+                "{}/{} {}",
+                position + 1,
+                commands.len(),
+                quote_short(&recorder.masker().text(command), 300)
+            ));
+            let goal = Goal {
+                supplies: self.options.supplies.clone(),
+                max_steps: self.options.max_steps,
+                min_confidence: self.options.min_confidence,
+                foreground: self.options.foreground,
+                home: if let Place::Page(url) = place {
+                    Some(site_of(url.as_str()).into())
+                } else {
+                    None
+                },
+                plan: (commands.len() > 1)
+                    .then(|| plan_context(&summary.goal, &commands, position)),
+                ..Goal::new(command.clone())
+            };
+            let outcome = self.carry_out(goal, position, recorder, interrupted).await?;
+            summary.conclude(position, &outcome);
+            if !outcome.status.is_complete() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    async fn open(&mut self, place: &Place) -> Result<()> {
+        match place {
+            Place::App(name) => {
+                let window = Window::open(
+                    &self.services.desktop,
+                    self.services.desktop.app_window(name).await?,
+                )
+                .await?;
+                self.views.push((self.services.view(Arc::new(window)), None));
+            }
+            Place::Page(url) => {
+                let tab = self.services.browser.open(url).await?;
+                self.services.browser.take_notice().into_iter().for_each(|notice| self.log(notice));
+                self.enter_tab(tab);
+            }
+        }
+        Ok(())
+    }
+
+    fn enter_tab(&mut self, tab: Tab) {
+        let tab = Arc::new(tab);
+        self.views.push((self.services.view(tab.clone()), Some(tab)));
+    }
+
+    /// Pursues one command, following it into windows and tabs that open, and back out.
+    async fn carry_out(
+        &mut self,
+        mut goal: Goal,
+        position: usize,
+        recorder: &Recorder,
+        interrupted: &CancellationToken,
+    ) -> Result<Outcome> {
+        if let Some(arrived) = unless(interrupted, self.navigate(&goal, position, recorder)).await?
+        {
+            return Ok(arrived);
+        }
+        let mut earlier: Option<Outcome> = None;
+        loop {
+            let foreman = Foreman {
+                command: position,
+                recorder,
+                console: self.console,
+                chat: self.chat.as_ref(),
+            };
+            let (view, _) = self.views.last_mut().expect("opened first");
+            view.resume();
+            let stop = async {
+                interrupted.cancelled().await;
+                cancelled()
+            };
+            let mut outcome =
+                Pursuit::new(view, &self.services.jev, goal.clone(), &foreman).run(stop).await;
+            view.announced();
+            recorder.charge_jev("jev", outcome.usage);
+            goal.max_steps = goal.max_steps.saturating_sub(outcome.history.len().max(1));
+            if let Some(earlier) = earlier {
+                outcome.history.splice(..0, earlier.history);
+            }
+            let opened = outcome.observation.as_ref().and_then(|seen| seen.opened.last());
+            match (outcome.code, opened) {
+                (Code::Opened, Some(Opened::Tab { id, .. })) => {
+                    let tab = self.services.browser.tab(id).await?;
+                    self.enter_tab(tab);
+                }
+                (Code::Opened, Some(Opened::Window { id, .. })) => {
+                    let desktop = &self.services.desktop;
+                    let window =
+                        Window::open(desktop, desktop.window(Some(id.pid), id.window_id).await?)
+                            .await?;
+                    self.views.push((self.services.view(Arc::new(window)), None));
+                }
+                (Code::Closed, _) if self.views.len() > 1 => drop(self.views.pop()),
+                _ => return Ok(outcome),
+            }
+            let done: Vec<_> =
+                outcome.history.iter().rev().take(5).rev().map(Step::recollection).collect();
+            goal.plan.get_or_insert_with(|| json!({}))["actions_in_other_windows"] = done.into();
+            earlier = Some(outcome);
+        }
+    }
+
+    /// Settles a command that only asks for a page, by that page's URL.
+    async fn navigate(
+        &mut self,
+        goal: &Goal,
+        position: usize,
+        recorder: &Recorder,
+    ) -> Result<Option<Outcome>> {
+        let (Some(url), Some((view, Some(tab)))) =
+            (plain_destination(&goal.instruction), self.views.last_mut())
+        else {
+            return Ok(None);
+        };
+        let started = Instant::now();
+        if !has_arrived(&url, &tab.address().await?.0) {
+            tab.goto(&url).await?;
+        }
+        let snapshot = view.read().await?;
+        if snapshot.elements.is_empty()
+            || !snapshot.url.as_ref().is_some_and(|actual| has_arrived(&url, actual))
+        {
+            return Ok(None);
+        }
+        let step = Step {
+            detail: snapshot.url.clone(),
+            ms: started.elapsed().as_millis(),
+            ..Step::by_rule("NAVIGATE", "postcondition")
+        };
+        let image =
+            if snapshot.showed_secret { None } else { view.capture(Capture::Evidence).await.ok() };
+        let foreman = Foreman { command: position, recorder, console: self.console, chat: None };
+        foreman.witness(Moment {
+            snapshot,
+            image,
+            exchanges: Vec::new(),
+            steps: vec![step.clone()],
+        });
+        Ok(Some(Outcome::by_rule(step, "The URL matches, and the page has content.")))
+    }
+
+    async fn judge(
+        &mut self,
+        summary: &mut Summary,
+        recorder: &Recorder,
+        interrupted: &CancellationToken,
+    ) {
+        let looking = async { recorder.final_state(&mut self.views.last_mut()?.0).await };
+        let state = tokio::select! {
+            state = looking => state,
+            () = async { interrupted.cancelled().await; tokio::time::sleep(LAST_LOOK).await } => None,
+        };
+        let judging = async {
+            Ok(match &state {
+                None => evaluate::without_judge("There is no final state to judge."),
+                Some(_) if is_fatal(summary.code) => {
+                    evaluate::without_judge("The run failed before it could be judged.")
+                }
+                Some(state) => {
+                    evaluate::evaluate(
+                        &self.services.jev,
+                        &summary.goal,
+                        &summary.commands,
+                        &self.options.expectations,
+                        state,
+                        recorder,
+                    )
+                    .await
+                }
+            })
+        };
+        let evaluation = unless(interrupted, judging)
+            .await
+            .unwrap_or_else(|_| evaluate::without_judge("The run was interrupted."));
+        recorder.document(
+            "eval.json",
+            json!({"evidence": state.map(|_| "final.observation.json"), "evaluation": evaluation}),
+        );
+        summary.evaluation = Some(evaluation);
+    }
+
+    fn log(&self, line: &str) {
+        self.console.log(&self.services.shared.masker.text(line));
+    }
+
+    fn log_ending(&self, result: &Value, report: &std::path::Path) {
+        let text = |value: &Value| excerpt(value.as_str().unwrap_or_default());
+        if result["status"] != "done" {
+            self.console.log(&format!(
+                "Stopped [{}]: {}",
+                text(&result["code"]),
+                text(&result["reason"])
+            ));
+        } else if result["exitCode"] != 0 {
+            self.console.log(&text(&result["evaluation"]["reason"]));
+        }
+        result["warnings"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .for_each(|warning| self.console.log(&format!("Warning: {}", text(warning))));
+        self.console.log(&format!("Report: {}", report.display()));
+        let (total, seconds) =
+            (&result["metrics"]["total"], result["ms"].as_f64().unwrap_or_default() / 1000.0);
+        let cost = result["estimatedCostUsd"].as_f64().unwrap_or_default();
+        let (verdict, status) = (text(&result["evaluation"]["verdict"]), text(&result["status"]));
+        self.console.log(&format!(
+            "{verdict} · {status} · {seconds:.1} s · {} requests · {} tokens · about ${cost:.4}",
+            total["requests"], total["inputTokens"]
+        ));
+    }
+
+    /// Lets go of everything. With `close`, also closes the tabs that the run opened.
+    pub async fn finish(mut self, close: bool) {
+        if close {
+            for tab in self.views.iter().filter_map(|(_, tab)| tab.as_ref()) {
+                let _ = tab.close().await;
+            }
+            self.services.browser.close_if_empty().await;
+        }
+        self.services.close().await;
+    }
+}
+
+fn plan_context(goal: &str, commands: &[String], position: usize) -> Value {
+    let brief = |commands: &[String]| {
+        commands
+            .iter()
+            .map(|command| crate::ui::text::prefix(command, 120).to_owned())
+            .collect::<Vec<_>>()
+    };
+    json!({"overall": crate::ui::text::prefix(goal, 1000), "completed": brief(&commands[..position]), "later": brief(&commands[position + 1..])})
+}
+
+/// Whether the set-up or a service failed, rather than the task.
+fn is_fatal(code: Code) -> bool {
+    use Code::*;
+    matches!(
+        code,
+        NoKey
+            | Unauthorized
+            | RateLimited
+            | ModelTimeout
+            | ModelUnreachable
+            | ModelUnavailable
+            | ModelRejected
+            | ModelRefused
+            | BadResponse
+            | InvalidAnswer
+            | Unavailable
+            | Closed
+            | Timeout
+            | Limit
+    )
+}
+
+fn cancelled() -> Error {
+    fault!(Cancelled, "It was interrupted.")
+}
+
+async fn unless<T>(
+    interrupted: &CancellationToken,
+    work: impl Future<Output = Result<T>>,
+) -> Result<T> {
+    interrupted.run_until_cancelled(work).await.unwrap_or_else(|| Err(cancelled()))
+}

@@ -1,0 +1,276 @@
+//! Values, text, keys and selections in a tab.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use futures::future::try_join_all;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::Tab;
+use super::connection::Ignored;
+use super::document::Document;
+use crate::error::{Code, Result, bail};
+use crate::ui::{Chord, Effect, Element, Key, Modifiers, Receipt};
+
+/// Short text is typed as keys, which suggestion lists listen for. Longer text is inserted whole.
+const TYPED_AS_KEYS: usize = 40;
+/// Each key with its `KeyboardEvent.key` and Windows virtual-key code.
+const NAMED_KEYS: [(Key, &str, u32); 13] = [
+    (Key::Return, "Enter", 13),
+    (Key::Tab, "Tab", 9),
+    (Key::Escape, "Escape", 27),
+    (Key::Backspace, "Backspace", 8),
+    (Key::Delete, "Delete", 46),
+    (Key::Up, "ArrowUp", 38),
+    (Key::Down, "ArrowDown", 40),
+    (Key::Left, "ArrowLeft", 37),
+    (Key::Right, "ArrowRight", 39),
+    (Key::Home, "Home", 36),
+    (Key::End, "End", 35),
+    (Key::PageUp, "PageUp", 33),
+    (Key::PageDown, "PageDown", 34),
+];
+#[rustfmt::skip]
+const SYMBOL_KEYS: [(char, &str, u32); 11] = [
+    ('`', "Backquote", 192), ('-', "Minus", 189), ('=', "Equal", 187), ('[', "BracketLeft", 219),
+    (']', "BracketRight", 221), ('\\', "Backslash", 220), (';', "Semicolon", 186), ('\'', "Quote", 222),
+    (',', "Comma", 188), ('.', "Period", 190), ('/', "Slash", 191),
+];
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Focus {
+    password: bool,
+    multiline: bool,
+    /// The focus is inside this frame.
+    frame: Option<u64>,
+}
+
+/// What the page says became of an edit.
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Edited {
+    Exact,
+    Differs,
+    Unchanged,
+    Unreadable,
+    Miss,
+}
+
+impl Tab {
+    pub(super) fn modifier_bits(&self, modifiers: Modifiers) -> u8 {
+        let Modifiers { alt, control, meta, shift, .. } = modifiers.resolved(self.link.on_mac);
+        u8::from(alt) | u8::from(control) << 1 | u8::from(meta) << 2 | u8::from(shift) << 3
+    }
+
+    /// Focuses `element`, or finds the focus, and arms the guard there.
+    async fn focus(
+        &self,
+        element: Option<&Element>,
+        selection: &str,
+    ) -> Result<(Arc<Document>, Focus)> {
+        if let Some(element) = element {
+            let (document, id) = self.find(element)?;
+            let focus =
+                self.demand(&document, "focus", json!([id, selection]), Some(element)).await?;
+            for (outer, _) in document.ancestors() {
+                self.demand::<Ignored>(outer, "arm", json!([]), Some(element)).await?;
+            }
+            return Ok((document, focus));
+        }
+        let mut document = self.main_document().await?;
+        loop {
+            match self.demand(&document, "describeFocus", json!([]), None).await? {
+                Focus { frame: Some(frame), .. } => {
+                    document = self.inner_document(&document, frame).await?
+                }
+                focus => return Ok((document, focus)),
+            }
+        }
+    }
+
+    pub(super) async fn set_value(&self, element: &Element, value: &str) -> Result<Receipt> {
+        let (document, id) = self.find(element)?;
+        let is_typed = element.role.is_editable()
+            && ["text ", "textarea ", "password ", "email ", "search "]
+                .iter()
+                .any(|kind| element.purpose.starts_with(kind));
+        if !is_typed {
+            match self.ask::<Option<bool>>(&document, "assign", json!([id, value])).await {
+                Ok(Ok(None)) => {}
+                Ok(Ok(Some(true))) => return Ok(Receipt::confirmed()),
+                Ok(Ok(Some(false))) => return Ok(Receipt::partial("the page changed it back")),
+                Ok(Err(refusal)) => return Err(refusal.about(Some(element))),
+                // The page's change handler navigated or opened a dialog.
+                Err(error) if error.code == Code::Refused => return Ok(Receipt::sent()),
+                failed @ Err(_) => return Ok(Self::outcome(failed).expect("an error")),
+            }
+        }
+        let (document, focus) = self.focus(Some(element), "all").await?;
+        let sent = match value {
+            "" => self.strike([Chord::plain(Key::Backspace)]).await,
+            _ => self.insert(value).await,
+        };
+        self.finish_edit(&document, &focus, value, true, sent).await
+    }
+
+    pub(super) async fn type_text(&self, field: Option<&Element>, text: &str) -> Result<Receipt> {
+        let (document, focus) = self.focus(field, "keep").await?;
+        // A secret goes in one piece, so that none of it can follow the focus elsewhere.
+        let as_keys = text.len() <= TYPED_AS_KEYS && !focus.password && !focus.multiline;
+        let sent =
+            match text.chars().map(Chord::typing).collect::<Option<Vec<_>>>().filter(|_| as_keys) {
+                Some(chords) => self.strike(chords).await,
+                None => self.insert(text).await,
+            };
+        self.finish_edit(&document, &focus, text, false, sent).await
+    }
+
+    pub(super) async fn paste(&self, field: Option<&Element>, text: &str) -> Result<Receipt> {
+        let (document, focus) = self.focus(field, "keep").await?;
+        let sent = match self.ask::<bool>(&document, "offerPaste", json!([text])).await {
+            Ok(Ok(false)) => self.insert(text).await,
+            taken => taken.map(drop),
+        };
+        self.finish_edit(&document, &focus, text, false, sent).await
+    }
+
+    async fn finish_edit(
+        &self,
+        document: &Document,
+        focus: &Focus,
+        text: &str,
+        replaces: bool,
+        sent: Result<()>,
+    ) -> Result<Receipt> {
+        let finishing = self.ask::<Edited>(document, "finishEdit", json!([text, replaces]));
+        let stopped_outside = match &document.parent {
+            Some((outer, _)) => self.disarm(outer).await == Some(false),
+            None => false,
+        };
+        let receipt = match (Self::outcome(sent), finishing.await) {
+            (Some(interrupted), _) => interrupted,
+            (_, Ok(Ok(Edited::Exact))) => Receipt::confirmed(),
+            (_, edited) if stopped_outside || matches!(edited, Ok(Ok(Edited::Miss))) => {
+                bail!(
+                    Refused,
+                    "The page moved the focus away, so nothing was typed. Read it and try again."
+                )
+            }
+            (_, Ok(Ok(Edited::Differs))) => {
+                Receipt::partial("the page changed or reformatted the text")
+            }
+            (_, Ok(Ok(Edited::Unchanged))) => Receipt::new(Effect::SuspectedNoop),
+            _ => Receipt::sent(),
+        };
+        Ok(Receipt { into_password: focus.password, ..receipt })
+    }
+
+    async fn insert(&self, text: &str) -> Result<()> {
+        self.call::<Ignored>(&self.session, "Input.insertText", json!({"text": text}))
+            .await
+            .map(drop)
+    }
+
+    pub(super) async fn press(&self, element: Option<&Element>, chord: Chord) -> Result<Receipt> {
+        let guarded = match element {
+            Some(_) => Some(self.focus(element, "keep").await?.0),
+            None => None,
+        };
+        let interrupted = Self::outcome(self.strike([chord]).await);
+        if let Some(document) = guarded
+            && self.disarm(&document).await == Some(false)
+        {
+            bail!(
+                Refused,
+                "The page moved the focus away, so the key was not pressed. Read it and try again."
+            );
+        }
+        Ok(interrupted.unwrap_or_else(Receipt::sent))
+    }
+
+    async fn strike(&self, chords: impl IntoIterator<Item = Chord>) -> Result<()> {
+        let mut events = Vec::new();
+        for chord in chords {
+            let (key, code, virtual_key) = key_names(chord);
+            let mut event = json!({"type": "keyUp", "key": key, "code": code, "windowsVirtualKeyCode": virtual_key, "modifiers": self.modifier_bits(chord.modifiers)});
+            let release = event.clone();
+            let text = if chord.key == Key::Return { Some('\r') } else { chord.character() };
+            match text.filter(|_| !chord.modifiers.make_shortcut()) {
+                Some(text) => {
+                    (event["type"], event["text"]) = ("keyDown".into(), text.to_string().into())
+                }
+                None => event["type"] = "rawKeyDown".into(),
+            }
+            if let Some(command) = mac_command(chord).filter(|_| self.link.on_mac) {
+                event["commands"] = json!([command]);
+            }
+            events.extend(
+                [event, release].map(|event| {
+                    self.call::<Ignored>(&self.session, "Input.dispatchKeyEvent", event)
+                }),
+            );
+        }
+        try_join_all(events).await.map(drop)
+    }
+
+    pub(super) async fn select(&self, field: &Element, range: &Range<usize>) -> Result<Receipt> {
+        let (document, id) = self.find(field)?;
+        let [start, end] = [range.start, range.end]
+            .map(|at| field.content().unwrap_or_default()[..at].encode_utf16().count());
+        let is_exact =
+            self.demand(&document, "selectText", json!([id, start, end]), Some(field)).await?;
+        Ok(if is_exact {
+            Receipt::confirmed()
+        } else {
+            Receipt::partial("other text was selected")
+        })
+    }
+}
+
+/// `KeyboardEvent.key`, `KeyboardEvent.code` and the virtual-key code.
+fn key_names(chord: Chord) -> (String, String, u32) {
+    let character = || chord.character().map(String::from).unwrap_or_default();
+    match chord.key {
+        Key::Space => (character(), "Space".into(), 32),
+        Key::Function(number) => {
+            (format!("F{number}"), format!("F{number}"), 111 + u32::from(number))
+        }
+        Key::Char(c) => match SYMBOL_KEYS.iter().find(|(symbol, ..)| *symbol == c) {
+            Some((_, code, virtual_key)) => (character(), (*code).into(), *virtual_key),
+            None => {
+                let (kind, upper) =
+                    (if c.is_ascii_digit() { "Digit" } else { "Key" }, c.to_ascii_uppercase());
+                (character(), format!("{kind}{upper}"), upper.into())
+            }
+        },
+        named => {
+            let (_, name, virtual_key) =
+                NAMED_KEYS.iter().find(|(key, ..)| *key == named).expect("listed");
+            ((*name).into(), (*name).into(), *virtual_key)
+        }
+    }
+}
+
+/// On macOS the system, not the page, turns these chords into edits, and DevTools bypasses it.
+fn mac_command(chord: Chord) -> Option<String> {
+    let Modifiers { meta, alt, shift, .. } = chord.modifiers.resolved(true);
+    let movement = match (chord.key, meta, alt) {
+        (Key::Char('z'), true, _) => return Some(if shift { "redo" } else { "undo" }.into()),
+        (Key::Char('a'), true, _) => return Some("selectAll".into()),
+        (Key::Char('c'), true, _) => return Some("copy".into()),
+        (Key::Char('x'), true, _) => return Some("cut".into()),
+        (Key::Char('v'), true, _) => return Some("paste".into()),
+        (Key::Backspace, true, _) => return Some("deleteToBeginningOfLine".into()),
+        (Key::Backspace, _, true) => return Some("deleteWordBackward".into()),
+        (Key::Left, true, _) => "moveToLeftEndOfLine",
+        (Key::Right, true, _) => "moveToRightEndOfLine",
+        (Key::Up, true, _) => "moveToBeginningOfDocument",
+        (Key::Down, true, _) => "moveToEndOfDocument",
+        (Key::Left, _, true) => "moveWordLeft",
+        (Key::Right, _, true) => "moveWordRight",
+        _ => return None,
+    };
+    Some(format!("{movement}{}", if shift { "AndModifySelection" } else { "" }))
+}

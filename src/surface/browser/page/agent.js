@@ -1,0 +1,61 @@
+// The object that the server calls. It is the value of the whole script.
+
+/* global Refusal, read, resolve, takeSuspects, adoptRoot, aim, aimThroughFrame, arm, disarm, highlight, nextFrame, focus, describeFocus, finishEdit, assign, offerPaste, selectText, scroll */
+/* exported agent */
+
+const QUIET_MS = 12;
+const SETTLE_MS = 300;
+
+/** @param {number} ms */
+const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/**
+ * Lets queued tasks run, then waits for as long as the document keeps changing, within a bound.
+ * @param {boolean} drawn Scrolling has its effects only once a frame is drawn.
+ */
+async function settle(drawn) {
+  let changed = false;
+  const observer = new MutationObserver(() => (changed = true));
+  observer.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
+  if (drawn) await nextFrame().then(nextFrame);
+  await sleep(1);
+  const end = performance.now() + SETTLE_MS;
+  while ((changed || isFadingIn()) && performance.now() < end) {
+    changed = false;
+    await sleep(QUIET_MS);
+  }
+  observer.disconnect();
+}
+
+/** Text that is still transparent would be taken for hidden. */
+function isFadingIn() {
+  return document.getAnimations().some(({ effect, playState, currentTime }) => {
+    const isStarting = playState === "running" && Number(currentTime) < 20;
+    return isStarting && effect instanceof KeyframeEffect && effect.getKeyframes().some((frame) => "opacity" in frame || "visibility" in frame);
+  });
+}
+
+const viewport = () => [innerWidth, innerHeight, scrollX, scrollY];
+const address = () => [location.href, document.title.toWellFormed()];
+
+/** @type {Record<string, (...args: any[]) => unknown>} */
+const methods = { read, settle, viewport, address, aim, aimThroughFrame, arm, disarm, highlight, focus, describeFocus, finishEdit, assign, offerPaste, selectText, scroll };
+
+const agent = {
+  /**
+   * @param {string} method
+   * @param {unknown[]} args
+   */
+  async call(method, args) {
+    try {
+      return { Ok: (await methods[method](...args)) ?? null };
+    } catch (error) {
+      if (error instanceof Refusal) return { Err: { code: error.code, message: error.message } };
+      throw error;
+    }
+  },
+  /** @param {number} id */
+  node: (id) => resolve(id).subject,
+  takeSuspects,
+  adoptRoot,
+};

@@ -1,0 +1,208 @@
+// Finding where to click, and stopping trusted input that arrives at the wrong element.
+
+/* global INTERACTIVE, Refusal, resolve, shadowOf, parentOf, labelsOf, isDisabled, roleOf, nameOf, textOf, clean */
+/* exported aim, aimThroughFrame, arm, disarm, nextFrame, isInside, ensureUsable, highlight */
+
+/**
+ * @typedef {object} Guard
+ * @property {(event: Event) => boolean} accepts
+ * @property {"hit" | "miss" | null} verdict
+ * @property {number} expires So that a lost server never blocks the user's own input.
+ */
+
+const GUARD_MS = 2000;
+const STEADY_MS = 1000;
+/** Where in a box to try, as fractions. */
+const PROBES = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85], [0.05, 0.1], [0.95, 0.9]];
+
+/** @type {Guard | null} */
+let guard = null;
+
+/** @param {Event} event */
+function check(event) {
+  if (!guard || !event.isTrusted || performance.now() > guard.expires) return;
+  guard.verdict ??= guard.accepts(event) ? "hit" : "miss";
+  if (guard.verdict === "miss") {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+}
+
+/**
+ * Until `disarm`, the first press or edit must satisfy `accepts` or the page never hears of it.
+ * @param {Guard["accepts"]} accepts
+ */
+function arm(accepts = () => false) {
+  for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu", "keydown", "beforeinput"]) {
+    addEventListener(type, check, true);
+  }
+  guard = { accepts, verdict: null, expires: performance.now() + GUARD_MS };
+}
+
+function disarm() {
+  const verdict = guard?.verdict ?? null;
+  guard = null;
+  return verdict;
+}
+
+/** A hidden tab draws no frames, so a timer stands in. */
+const nextFrame = () =>
+  new Promise((resolve) => {
+    requestAnimationFrame(resolve);
+    setTimeout(resolve, 50);
+  });
+
+/**
+ * @param {number} x
+ * @param {number} y
+ */
+function elementAt(x, y) {
+  let element = document.elementFromPoint(x, y);
+  for (let root; element && (root = shadowOf(element)); ) {
+    // Slotted text reports its host, where the part that shows it is wanted.
+    const top = root.elementFromPoint(x, y);
+    const inner = top === element ? root.elementsFromPoint(x, y).find((other) => other.getRootNode() === root) : top;
+    if (!inner) break;
+    element = inner;
+  }
+  return element;
+}
+
+/**
+ * Whether a press on `hit` belongs to one of `owners` and to no other control inside it.
+ * @param {Element | null} hit
+ * @param {Element[]} owners
+ */
+function isInside(hit, owners) {
+  for (let node = hit; node; node = parentOf(node)) {
+    if (owners.includes(node)) return true;
+    if (node.matches(INTERACTIVE)) return false;
+  }
+  return false;
+}
+
+/** @param {Node} node */
+function boxesOf(node) {
+  if (node instanceof Element && node.getClientRects().length) return [...node.getClientRects()];
+  const range = document.createRange();
+  range.selectNodeContents(node);
+  return [...range.getClientRects()];
+}
+
+/**
+ * @param {Node[]} nodes
+ * @param {Element[]} owners
+ */
+function clearPoint(nodes, owners) {
+  for (const box of nodes.flatMap(boxesOf).slice(0, 8)) {
+    const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
+    const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
+    if (width < 2 || height < 2) continue;
+    for (const [across, down] of PROBES) {
+      const point = { x: left + width * across, y: top + height * down };
+      if (isInside(elementAt(point.x, point.y), owners)) return point;
+    }
+  }
+  return null;
+}
+
+/**
+ * @param {Element | null} cover
+ * @returns {Refusal}
+ */
+function coveredBy(cover) {
+  if (!cover) return new Refusal("covered", "it cannot be scrolled into view");
+  const name = clean(nameOf(cover, roleOf(cover)) || textOf(cover), 60);
+  return new Refusal("covered", `it is covered by <${cover.localName}${cover.id && `#${cover.id}`}> ${JSON.stringify(name)}`);
+}
+
+/**
+ * Waits until the element has stopped moving, if anything could be moving it.
+ * @param {Element} element
+ * @param {boolean} regardless
+ */
+async function steady(element, regardless) {
+  let animated = regardless;
+  for (let node = /** @type {Element | null} */ (element); node && !animated; node = parentOf(node)) {
+    animated = node.getAnimations().some((animation) => animation.playState === "running" && animation.id !== "highlight");
+  }
+  const place = () => JSON.stringify(element.getBoundingClientRect());
+  for (let before = "", still = 0, end = performance.now() + STEADY_MS; animated && still < 2 && performance.now() < end; ) {
+    before = place();
+    await nextFrame();
+    still = before === place() ? still + 1 : 0;
+  }
+}
+
+/**
+ * @param {number} id
+ * @param {boolean} [evenIfDisabled]
+ */
+function ensureUsable(id, evenIfDisabled = false) {
+  const entry = resolve(id);
+  const shown = entry.node instanceof Element ? entry.node : entry.subject;
+  if (!shown.checkVisibility({ visibilityProperty: true }) && getComputedStyle(shown).display !== "contents") throw new Refusal("stale");
+  if (!evenIfDisabled && isDisabled(entry.subject)) throw new Refusal("refused", "it is disabled");
+  return { ...entry, shown };
+}
+
+/**
+ * A point of this frame's viewport where a press reaches the element. Arms the guard for it.
+ * @param {number} id
+ * @param {{presses: boolean, retry: boolean, scroll: boolean}} how
+ */
+async function aim(id, { presses, retry, scroll }) {
+  const { shown } = ensureUsable(id, !presses);
+  await steady(shown, retry);
+  const { node, subject } = ensureUsable(id, !presses);
+  const labels = labelsOf(subject);
+  const owners = [shown, subject, ...labels];
+  let point = clearPoint([node, ...labels], owners);
+  // Only the top frame can tell whether a point of an inner one is in view.
+  if (scroll && (!point || window !== top)) {
+    shown.scrollIntoView({ block: point ? "nearest" : "center", inline: "nearest", behavior: "instant" });
+    point = clearPoint([node, ...labels], owners);
+  }
+  if (!point) {
+    const box = shown.getBoundingClientRect();
+    throw coveredBy(elementAt(box.x + box.width / 2, box.y + box.height / 2));
+  }
+  if (presses) {
+    arm((event) => {
+      try {
+        ensureUsable(id);
+      } catch {
+        return false;
+      }
+      return event instanceof MouseEvent && isInside(elementAt(event.clientX, event.clientY), owners);
+    });
+  }
+  return point;
+}
+
+/**
+ * Where a point of the frame with this id is in our own viewport.
+ * @param {number} id
+ * @param {{x: number, y: number}} inner
+ * @param {boolean} presses
+ */
+async function aimThroughFrame(id, inner, presses) {
+  const frame = /** @type {HTMLElement} */ (resolve(id).node);
+  // The browser routes input between frames by the last picture that it drew.
+  await steady(frame, true);
+  const [box, style] = [frame.getBoundingClientRect(), getComputedStyle(frame)];
+  const x = box.x + ((frame.clientLeft + parseFloat(style.paddingLeft) + inner.x) * box.width) / frame.offsetWidth;
+  const y = box.y + ((frame.clientTop + parseFloat(style.paddingTop) + inner.y) * box.height) / frame.offsetHeight;
+  if (elementAt(x, y) !== frame) throw coveredBy(elementAt(x, y));
+  if (presses) arm();
+  return { x, y };
+}
+
+/**
+ * An animation leaves no trace in the page's markup.
+ * @param {number} id
+ */
+function highlight(id) {
+  const keyframes = ["#ff5a1f", "transparent"].map((colour) => ({ outline: `3px solid ${colour}`, outlineOffset: "2px" }));
+  ensureUsable(id).shown.animate(keyframes, { id: "highlight", duration: 900, easing: "ease-in" });
+}

@@ -1,0 +1,175 @@
+// Focus, values, selections and scrolling.
+
+/* global Refusal, ensureUsable, resolve, idOf, arm, disarm, shadowOf, parentOf, roleOf, valueOf, clean */
+/* exported focus, describeFocus, finishEdit, assign, offerPaste, selectText, scroll */
+
+/** Inputs that take no typed text in a fixed format. */
+const ASSIGNED_TYPES = new Set(["date", "time", "datetime-local", "month", "week", "color", "range"]);
+
+/** The field whose edit is under way, and its content before. @type {{field: Element, before: string} | null} */
+let edit = null;
+
+function activeElement() {
+  let element = document.activeElement;
+  for (let inner; element && (inner = shadowOf(element)?.activeElement); ) element = inner;
+  return element;
+}
+
+/** @param {Element} field */
+const contentOf = (field) => valueOf(field, roleOf(field)) ?? "";
+
+/** @param {Element} field */
+function beginEdit(field) {
+  edit = { field, before: contentOf(field) };
+  arm((event) => !(event instanceof MouseEvent) && activeElement() === field);
+  return { password: roleOf(field) === "password", multiline: roleOf(field) === "textarea" };
+}
+
+/**
+ * Focuses an element and arms the guard for it. "keep" leaves the caret of a focused field alone.
+ * @param {number} id
+ * @param {"all" | "keep"} selection
+ */
+function focus(id, selection) {
+  const { subject } = ensureUsable(id);
+  const isField = subject instanceof HTMLInputElement || subject instanceof HTMLTextAreaElement;
+  if (selection === "all" && (isField ? subject.readOnly : !(subject instanceof HTMLElement && subject.isContentEditable))) {
+    throw new Refusal("refused", "it is read-only");
+  }
+  const hadFocus = activeElement() === subject;
+  if (subject instanceof HTMLElement || subject instanceof SVGElement) subject.focus();
+  if (activeElement() !== subject) throw new Refusal("refused", "it cannot take the focus; a dialog may be holding it");
+  if (selection === "all" || !hadFocus) {
+    if (isField) subject.select();
+    else if (roleOf(subject) === "textarea") getSelection()?.selectAllChildren(subject);
+    if (selection === "keep" && (isField || roleOf(subject) === "textarea")) getSelection()?.modify("move", "forward", "documentboundary");
+  }
+  return beginEdit(subject);
+}
+
+/** Arms the guard for whatever has the focus, or names the frame that has it. */
+function describeFocus() {
+  const element = activeElement();
+  if (element && roleOf(element) === "iframe") return { frame: idOf(element) };
+  if (!element || (element === document.body && !document.body.isContentEditable)) {
+    throw new Refusal("refused", "nothing has the focus. Name a field, or click one first");
+  }
+  return beginEdit(element);
+}
+
+/**
+ * Ends an edit and says what became of `text`. The content itself never leaves the page.
+ * @param {string} text
+ * @param {boolean} replaces
+ * @returns {"exact" | "differs" | "unchanged" | "unreadable" | "miss"}
+ */
+function finishEdit(text, replaces) {
+  const [verdict, done] = [disarm(), edit];
+  edit = null;
+  if (verdict === "miss") return "miss";
+  if (!done?.field.isConnected || valueOf(done.field, roleOf(done.field)) === null) return "unreadable";
+  const [now, wanted] = [contentOf(done.field), text.replace(/\r\n?/g, "\n")];
+  if (replaces ? now === wanted : now !== done.before && now.includes(wanted)) return "exact";
+  // Some fields pass on what they get: to the next box of a code, or to an editor behind them.
+  if (!replaces && (activeElement() !== done.field || now === "")) return "unreadable";
+  return now === done.before ? "unchanged" : "differs";
+}
+
+/**
+ * Sets a control that cannot be typed into. Returns null for one that can.
+ * @param {number} id
+ * @param {string} value
+ */
+function assign(id, value) {
+  const { subject } = ensureUsable(id);
+  if (subject instanceof HTMLSelectElement) {
+    const options = [...subject.options].filter((option) => !option.disabled);
+    const tests = [
+      (/** @type {HTMLOptionElement} */ option) => clean(option.label) === value,
+      (/** @type {HTMLOptionElement} */ option) => option.value === value,
+      (/** @type {HTMLOptionElement} */ option) => clean(option.label).toLowerCase() === value.toLowerCase(),
+    ];
+    const found = tests.map((test) => options.filter(test)).find((matches) => matches.length) ?? [];
+    if (new Set(found.map((option) => option.value)).size !== 1) {
+      const labels = options.slice(0, 20).map((option) => JSON.stringify(clean(option.label, 40)));
+      throw new Refusal("not_found", `no single option has that label or value. Options: ${labels.join(", ")}`);
+    }
+    subject.selectedIndex = found[0].index;
+    announce(subject);
+    return found[0].selected;
+  }
+  if (subject instanceof HTMLInputElement && ASSIGNED_TYPES.has(subject.type)) {
+    const trial = /** @type {HTMLInputElement} */ (subject.cloneNode());
+    trial.value = value;
+    const fits = subject.type === "range" ? Number(trial.value) === Number(value) : trial.value === value.toLowerCase() || trial.value === value;
+    const format = subject.type === "range" ? `${subject.min || 0} to ${subject.max || 100} in steps of ${subject.step || 1}` : "formats like 2030-12-31, 23:59 or #ff0000";
+    if (!fits || subject.readOnly) throw new Refusal("refused", subject.readOnly ? "it is read-only" : `an input of type ${subject.type} takes ${format}`);
+    subject.value = value;
+    announce(subject);
+    return subject.value === trial.value;
+  }
+  if (roleOf(subject) === "select" || roleOf(subject) === "slider") throw new Refusal("unsupported", "it is a custom control; click it, or use pressKey");
+  return null;
+}
+
+/** @param {Element} control */
+function announce(control) {
+  for (const type of ["input", "change"]) control.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
+}
+
+/**
+ * Offers `text` to the page's paste handlers, without the clipboard. True if one took it.
+ * @param {string} text
+ */
+function offerPaste(text) {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", text);
+  return !edit?.field.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true }));
+}
+
+/**
+ * Selects from `start` to `end` of the field's content, in UTF-16 units.
+ * @param {number} id
+ * @param {number} start
+ * @param {number} end
+ */
+function selectText(id, start, end) {
+  const { subject } = ensureUsable(id);
+  focus(id, "keep");
+  disarm();
+  if (subject instanceof HTMLInputElement || subject instanceof HTMLTextAreaElement) {
+    if (subject.selectionStart === null) throw new Refusal("unsupported", "inputs of its type allow no selection; use setValue");
+    subject.setSelectionRange(start, end);
+    return true;
+  }
+  const [content, selection] = [contentOf(subject), /** @type {Selection} */ (getSelection())];
+  /** @param {"move" | "extend"} how @param {string} text */
+  const advance = (how, text) => [...new Intl.Segmenter().segment(text)].forEach(() => selection.modify(how, "forward", "character"));
+  selection.collapse(subject, 0);
+  advance("move", content.slice(0, start));
+  advance("extend", content.slice(start, end));
+  return clean(String(selection)) === clean(content.slice(start, end));
+}
+
+/**
+ * Scrolls the nearest scroller around an element, or else the page's main one.
+ * @param {number | null} id
+ * @param {boolean} vertical
+ * @param {number} pages Negative for up or left.
+ * @returns {boolean | null} Whether it moved, or null if nothing scrolls.
+ */
+function scroll(id, vertical, pages) {
+  /** @param {Element} element */
+  const scrolls = (element) => {
+    const overflows = vertical ? element.scrollHeight > element.clientHeight + 1 : element.scrollWidth > element.clientWidth + 1;
+    return overflows && (element === document.scrollingElement || /auto|scroll/.test(getComputedStyle(element)[vertical ? "overflowY" : "overflowX"]));
+  };
+  const page = document.scrollingElement;
+  let scroller = id !== null ? resolve(id).subject : page && scrolls(page) ? page : document.elementFromPoint(innerWidth / 2, innerHeight / 2);
+  while (scroller && !scrolls(scroller)) scroller = parentOf(scroller);
+  if (!scroller) return null;
+  const before = scroller.scrollTop + scroller.scrollLeft;
+  const distance = vertical ? { top: scroller.clientHeight * pages } : { left: scroller.clientWidth * pages };
+  scroller.scrollBy({ ...distance, behavior: "instant" });
+  return scroller.scrollTop + scroller.scrollLeft !== before;
+}

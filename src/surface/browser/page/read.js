@@ -1,0 +1,281 @@
+// Reading a document into rows, and finding a row's node again.
+
+/* global INTERACTIVE, CONTAINERS, NEVER_SHOWN, closedRoots, labelsByRoot, shadowOf, childrenOf, clean, roleOf, nameOf, labelsOf, isRow, rowText, isDisabled, valueOf, textOf */
+/* exported read, resolve, takeSuspects, adoptRoot, idOf, Refusal */
+
+/**
+ * @typedef {object} Entry
+ * @property {number} id
+ * @property {Node} node
+ * @property {Element} subject What it stands for: itself, or a label's hidden control.
+ * @property {Element | null} row
+ * @property {string} meaning When this changes, the page has reused the node for something else.
+ *
+ * @typedef {object} Scope What an element inherits from its ancestors.
+ * @property {number} depth
+ * @property {Element | null} row
+ * @property {boolean} mute Its text is part of a name, or cannot be seen.
+ * @property {boolean} pointer
+ * @property {{left: number, top: number, right: number, bottom: number}} clip
+ */
+
+// The same bits as in rows.rs.
+const FLAG = { disabled: 1, checkable: 2, checked: 4, selected: 8, expandable: 16, expanded: 32, onScreen: 128, clickable: 256, filled: 512 };
+const MAX_ROWS = 50_000;
+const MAX_TEXT = 20_000;
+const MAX_SUSPECTS = 3000;
+
+/** @type {WeakMap<Node, Entry>} */
+const entries = new WeakMap();
+/** Those of the latest read. @type {Map<number, Entry>} */
+let listed = new Map();
+let lastId = 0;
+/** Elements that may have a closed shadow root. @type {Element[]} */
+let suspects = [];
+/** @type {WeakSet<Element>} */
+const cleared = new WeakSet();
+
+/** Input that was not sent, with one of the server's error codes. */
+class Refusal extends Error {
+  /**
+   * @param {string} code
+   * @param {string} message
+   */
+  constructor(code, message = "") {
+    super(message);
+    this.code = code;
+  }
+}
+
+/**
+ * Outside a list, a count in a label may change without changing what the control is.
+ * @param {string} role
+ * @param {string} name
+ * @param {string} context
+ * @param {Element | null} row
+ */
+const meaningOf = (role, name, context, row) => (row ? `${role}\n${name}\n${context}` : `${role}\n${name.replace(/\d+/g, "")}`);
+
+/**
+ * @param {Node} node
+ * @param {Element} subject
+ * @param {Element | null} row
+ * @param {string} meaning
+ */
+function register(node, subject, row, meaning) {
+  let entry = entries.get(node);
+  if (!entry || entry.meaning !== meaning) entries.set(node, (entry = { id: ++lastId, node, subject, row, meaning }));
+  entry.row = row;
+  listed.set(entry.id, entry);
+  return entry.id;
+}
+
+/** @param {Element} frame */
+const idOf = (frame) => entries.get(frame)?.id ?? register(frame, frame, null, meaningOf("iframe", nameOf(frame, "iframe"), "", null));
+
+/**
+ * The entry with this id, if its node is still there and still means the same.
+ * @param {number} id
+ */
+function resolve(id) {
+  const entry = listed.get(id);
+  if (!entry?.node.isConnected) throw new Refusal("stale");
+  const { node, subject, row } = entry;
+  labelsByRoot.clear();
+  const role = roleOf(subject);
+  const meaning = node instanceof Element ? meaningOf(role, nameOf(subject, role), row ? rowText(row, node) : "", row) : node.nodeValue;
+  if (meaning !== entry.meaning || (row && !row.isConnected)) throw new Refusal("stale");
+  return entry;
+}
+
+/**
+ * @param {Element} element
+ * @param {string} role
+ */
+function flagsOf(element, role) {
+  let flags = isDisabled(element) ? FLAG.disabled : 0;
+  const isBox = element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio");
+  const checked = isBox ? String(element.checked) : (element.ariaChecked ?? element.ariaPressed);
+  const expanded = element.localName === "summary" ? String(element.parentElement?.hasAttribute("open")) : element.ariaExpanded;
+  if (checked !== null) flags |= FLAG.checkable | (checked === "true" ? FLAG.checked : 0);
+  if (expanded !== null) flags |= FLAG.expandable | (expanded === "true" ? FLAG.expanded : 0);
+  if (element.ariaSelected === "true") flags |= FLAG.selected;
+  if (role === "password" && valueOf(element, role)) flags |= FLAG.filled;
+  return flags;
+}
+
+/**
+ * What only a field has: its options, its purpose and the button that Return would press.
+ * @param {Element} element
+ * @param {Map<HTMLFormElement, string>} submitButtons
+ */
+function detailsOf(element, submitButtons) {
+  if (element instanceof HTMLSelectElement) {
+    return { options: [...element.options].filter((option) => !option.disabled && !option.hidden).map((option) => clean(option.label)) };
+  }
+  if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return null;
+  const { form } = element;
+  if (form && !submitButtons.has(form)) {
+    const button = Element.prototype.querySelector.call(form, "button:not([type=button],[type=reset]),input[type=submit],input[type=image]");
+    submitButtons.set(form, button ? nameOf(button, "button") : "");
+  }
+  return { purpose: clean(`${element.type} ${element.name} ${element.autocomplete}`), submits: (form && submitButtons.get(form)) || null };
+}
+
+/** @param {Element} element */
+function noteIfSuspect(element) {
+  const tag = element.localName;
+  const mayHost = tag.includes("-") || (!element.firstChild && (tag === "div" || tag === "span" || tag === "section"));
+  if (mayHost && !cleared.has(element) && !shadowOf(element) && suspects.length < MAX_SUSPECTS) {
+    // An empty element with no size shows nothing, but may get a root later.
+    if (tag.includes("-") ? element.matches(":defined") : element.getBoundingClientRect().height > 0) suspects.push(element);
+  }
+}
+
+function takeSuspects() {
+  suspects.forEach((element) => cleared.add(element));
+  return suspects.splice(0);
+}
+
+/** @param {ShadowRoot} root */
+const adoptRoot = (root) => void closedRoots.set(root.host, root);
+
+/** The whole document as JSON text, which crosses DevTools faster than an object does. */
+function read() {
+  /** @type {unknown[][]} */
+  const rows = [];
+  /** @type {Map<HTMLFormElement, string>} */
+  const submitButtons = new Map();
+  /** Inline text that has no row yet. @type {{text: string, node: Text, parent: Element, scope: Scope} | null} */
+  let run = null;
+  listed = new Map();
+  suspects = [];
+  labelsByRoot.clear();
+
+  /**
+   * @param {number} id
+   * @param {string} role
+   * @param {string} name
+   * @param {number} flags
+   * @param {Element} boxed
+   * @param {Scope} scope
+   */
+  function push(id, role, name, flags, boxed, { depth, clip }) {
+    const box = boxed.getBoundingClientRect();
+    if (box.right >= clip.left && box.left < clip.right && box.bottom >= clip.top && box.top < clip.bottom) flags |= FLAG.onScreen;
+    const row = /** @type {unknown[]} */ ([id, role, name, flags, depth, box.x | 0, box.y | 0, box.width | 0, box.height | 0]);
+    rows.push(row);
+    return row;
+  }
+
+  function flush() {
+    if (!run) return;
+    const { text, node, parent, scope } = run;
+    run = null;
+    if (/[\p{L}\p{N}\p{So}]/u.test(text)) push(register(node, parent, null, node.data), "text", clean(text, MAX_TEXT), 0, parent, scope);
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Element} subject
+   * @param {string} role
+   * @param {string} name
+   * @param {Scope} scope
+   */
+  function list(element, subject, role, name, scope) {
+    flush();
+    const context = scope.row ? rowText(scope.row, element) : "";
+    const id = register(element, subject, scope.row, meaningOf(role, name, context, scope.row));
+    const row = push(id, role, name, flagsOf(subject, role) | (role ? 0 : FLAG.clickable), element, scope);
+    const value = role === "password" ? null : valueOf(subject, role);
+    const details = role === "link" ? null : detailsOf(subject, submitButtons);
+    if (context || value !== null || details) row.push(context === name ? "" : context, value, details);
+  }
+
+  /**
+   * Lists the element if it earns a row. Returns the scope for its children, if they need a visit.
+   * @param {Element} element
+   * @param {Scope} scope
+   * @param {boolean} pointer
+   * @returns {Scope | null}
+   */
+  function classify(element, scope, pointer) {
+    const role = roleOf(element);
+    if (element instanceof HTMLLabelElement && element.control) {
+      // A styled label often stands in for a checkbox or file input that is not shown.
+      const { control } = element;
+      const standsIn = !control.checkVisibility({ visibilityProperty: true }) && control.matches("[type=checkbox],[type=radio],[type=file]");
+      if (standsIn && labelsOf(control)[0] === element) list(element, control, roleOf(control), nameOf(control, roleOf(control)), scope);
+      return { ...scope, mute: true };
+    }
+    const looksClickable = (pointer && !scope.pointer) || element.hasAttribute("onclick");
+    if (!role && (!looksClickable || scope.mute || element === document.body || element === document.documentElement)) return scope;
+    const holdsControls = (element.firstElementChild !== null && element.querySelector(INTERACTIVE) !== null) || Boolean(shadowOf(element)?.querySelector(INTERACTIVE));
+    if (!role && (holdsControls || textOf(element).length > 200)) return scope;
+    const name = nameOf(element, role);
+    if (CONTAINERS.has(role)) {
+      if (!name && !role.endsWith("dialog")) return scope;
+      list(element, element, role, name, scope);
+      return { ...scope, depth: scope.depth + 1 };
+    }
+    if (role === "heading" && holdsControls) return scope;
+    if ((role === "heading" || role === "img") && (!name || scope.mute) && !looksClickable) return null;
+    list(element, element, role, name, scope);
+    return holdsControls && role !== "textarea" ? { ...scope, mute: true } : null;
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Scope} outer
+   */
+  function visit(element, outer) {
+    const tag = element.localName;
+    if (rows.length > MAX_ROWS || NEVER_SHOWN.has(tag) || element.ariaHidden === "true" || element.hasAttribute("inert")) return;
+    const style = getComputedStyle(element);
+    const { display } = style;
+    if (display === "none") return;
+    const isBlock = (display !== "inline" && display !== "contents") || tag === "br";
+    if (isBlock) flush();
+    noteIfSuspect(element);
+    const isVisible = style.visibility === "visible";
+    const pointer = style.cursor === "pointer";
+    let scope = isVisible ? classify(element, outer, pointer) : outer;
+    if (!scope || tag === "svg" || tag === "video" || tag === "audio" || (isBlock && style.contentVisibility === "hidden")) return;
+
+    let { clip } = scope;
+    if (isBlock && style.overflowY !== "visible" && element !== document.body && element !== document.documentElement) {
+      const box = element.getBoundingClientRect();
+      // Positioned children can escape a box with no size, but the text inside it cannot.
+      if (box.height <= 1 || box.width <= 1) {
+        if (style.position !== "static" || box.width > 1) return;
+      } else {
+        clip = { left: Math.max(clip.left, box.left), top: Math.max(clip.top, box.top), right: Math.min(clip.right, box.right), bottom: Math.min(clip.bottom, box.bottom) };
+      }
+    }
+    scope = { depth: scope.depth, row: isBlock && isRow(element) ? element : scope.row, mute: scope.mute || style.opacity === "0", pointer, clip };
+    const isFolded = element instanceof HTMLDetailsElement && !element.open;
+    for (const child of childrenOf(element)) {
+      if (child instanceof Element) {
+        if (!isFolded || child.localName === "summary") visit(child, scope);
+      } else if (child instanceof Text && isVisible && !scope.mute && !isFolded) {
+        if (run) run.text += child.data;
+        else if (/\S/.test(child.data)) run = { text: child.data, node: child, parent: element, scope };
+      }
+    }
+    if (isBlock) flush();
+  }
+
+  const clip = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+  if (document.documentElement) visit(document.documentElement, { depth: 0, row: null, mute: false, pointer: false, clip });
+  flush();
+  return JSON.stringify({
+    rows,
+    suspects: suspects.length,
+    title: clean(document.title),
+    url: location.href,
+    origin: self.origin,
+    width: innerWidth,
+    height: innerHeight,
+    history: history.length,
+  });
+}

@@ -1,0 +1,214 @@
+// What an element is and what it is called. The files of this folder share one function scope,
+// in a world that the page's own scripts cannot reach.
+
+/* exported INTERACTIVE, CONTAINERS, NEVER_SHOWN, closedRoots, labelsByRoot, shadowOf, childrenOf, parentOf, clean, roleOf, nameOf, textOf, labelsOf, isRow, rowText, isDisabled, valueOf */
+
+const INTERACTIVE =
+  "a[href],button,input,select,textarea,summary,[contenteditable]:not([contenteditable=false])," +
+  "[role=button],[role=link],[role=checkbox],[role=radio],[role=switch],[role=tab],[role=menuitem],[role=option],[role=combobox],[role=textbox]";
+const CONTROLS = new Set(
+  "button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option treeitem textbox searchbox combobox spinbutton slider".split(" "),
+);
+const CONTAINERS = new Set("dialog alertdialog form group radiogroup navigation region menu listbox tablist".split(" "));
+/** @type {Record<string, string>} */
+const TAG_ROLES = {
+  button: "button", summary: "button", select: "select", textarea: "textarea", img: "img",
+  iframe: "iframe", frame: "iframe", dialog: "dialog", form: "form", fieldset: "group", nav: "navigation",
+  progress: "progressbar", meter: "progressbar",
+  h1: "heading", h2: "heading", h3: "heading", h4: "heading", h5: "heading", h6: "heading",
+};
+/** @type {Record<string, string>} */
+const INPUT_ROLES = {
+  button: "button", submit: "button", reset: "button", image: "button", file: "button",
+  checkbox: "checkbox", radio: "radio", range: "slider", search: "searchbox", password: "password",
+};
+const NAMED_BY_VALUE = new Set(["textbox", "textarea", "searchbox", "password", "combobox", "spinbutton", "slider", "select", "iframe", "progressbar"]);
+const NEVER_SHOWN = new Set(["script", "style", "noscript", "template", "head", "datalist"]);
+const MAX_NAME = 400;
+const MAX_ROW_TEXT = 80;
+
+/** Closed shadow roots, which only DevTools can hand us. @type {WeakMap<Element, ShadowRoot>} */
+const closedRoots = new WeakMap();
+/** `input.labels` scans the document each time. @type {Map<Node, Map<Element, HTMLLabelElement[]>>} */
+const labelsByRoot = new Map();
+/** A field that was a password stays one when the page reveals it. @type {WeakSet<Element>} */
+const passwords = new WeakSet();
+
+/** @param {Element} element */
+const shadowOf = (element) => element.shadowRoot ?? closedRoots.get(element);
+
+/**
+ * Children as they are rendered: through shadow roots and slots.
+ * @param {Element} element
+ * @returns {Iterable<Node>}
+ */
+function childrenOf(element) {
+  const assigned = element instanceof HTMLSlotElement && element.assignedNodes();
+  return assigned && assigned.length ? assigned : (shadowOf(element) ?? element).childNodes;
+}
+
+/**
+ * @param {Node} node
+ * @returns {Element | null}
+ */
+function parentOf(node) {
+  const parent = node.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  if (!(parent instanceof Element)) return null;
+  const slots = shadowOf(parent)?.querySelectorAll("slot") ?? [];
+  return [...slots].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
+}
+
+/**
+ * @param {string | null | undefined} text
+ * @param {number} [limit]
+ */
+const clean = (text, limit = MAX_NAME) => (text ? text.replace(/\s+/g, " ").trim().slice(0, limit).toWellFormed() : "");
+
+/**
+ * The ARIA role, plus "select", "textarea", "password" and "iframe". Empty if it has none we list.
+ * @param {Element} element
+ */
+function roleOf(element) {
+  const tag = element.localName;
+  const declared = element.getAttribute("role")?.trim().split(" ")[0] ?? "";
+  if (element instanceof HTMLInputElement) {
+    if (element.type === "password" || /(current|new)-password/.test(element.autocomplete)) passwords.add(element);
+    if (passwords.has(element)) return "password";
+    if (declared === "combobox" && element.readOnly) return "select";
+    return CONTROLS.has(declared) ? declared : (INPUT_ROLES[element.type] ?? "textbox");
+  }
+  if (tag === "select" || (tag === "textarea" && declared !== "combobox")) return tag;
+  if (element.hasAttribute("contenteditable") && element instanceof HTMLElement && element.isContentEditable) return "textarea";
+  if (declared === "combobox" && tag !== "textarea") return "select";
+  if (CONTROLS.has(declared) || CONTAINERS.has(declared) || declared === "heading" || declared === "img") return declared;
+  if (tag === "a") return element.hasAttribute("href") ? "link" : "";
+  return Object.hasOwn(TAG_ROLES, tag) ? TAG_ROLES[tag] : "";
+}
+
+/** @param {Element} control */
+function labelsOf(control) {
+  if (!("labels" in control)) return [];
+  const root = /** @type {Document | ShadowRoot} */ (control.getRootNode());
+  let labels = labelsByRoot.get(root);
+  if (!labels) {
+    labelsByRoot.set(root, (labels = new Map()));
+    for (const label of root.querySelectorAll("label")) {
+      const owner = label.control;
+      if (owner) labels.set(owner, [...(labels.get(owner) ?? []), label]);
+    }
+  }
+  return labels.get(control) ?? [];
+}
+
+/**
+ * The text that an element shows, without that of fields inside it.
+ * @param {Element} element
+ * @returns {string}
+ */
+function textOf(element) {
+  const only = element.firstChild;
+  if (only instanceof Text && !only.nextSibling && !(element instanceof HTMLSlotElement) && !shadowOf(element)) return only.data;
+  let text = "";
+  for (const child of childrenOf(element)) {
+    if (child instanceof Text) text += child.data;
+    if (text.length > MAX_NAME * 8) break;
+    if (!(child instanceof Element) || NEVER_SHOWN.has(child.localName) || child.matches("input,select,textarea,[aria-hidden=true]")) continue;
+    const style = getComputedStyle(child);
+    if (style.display === "none" || style.visibility === "hidden") continue;
+    const own = child.getAttribute("aria-label") ?? child.getAttribute("alt");
+    const inner = own ?? textOf(child);
+    const runsOn = own === null && child.localName !== "br" && (style.display === "inline" || style.display === "contents");
+    text += runsOn ? inner : ` ${inner} `;
+  }
+  return text;
+}
+
+/**
+ * The accessible name.
+ * @param {Element} element
+ * @param {string} role
+ */
+function nameOf(element, role) {
+  const referenced = element.hasAttribute("aria-labelledby") ? (element.ariaLabelledByElements ?? []) : [];
+  const isContainer = CONTAINERS.has(role);
+  const legend = isContainer && element.firstElementChild?.localName === "legend" ? element.firstElementChild : null;
+  return (
+    clean(referenced.map(textOf).join(" ")) ||
+    clean(element.getAttribute("aria-label")) ||
+    clean((legend ? [legend] : labelsOf(element)).map(textOf).join(" ")) ||
+    clean(element.getAttribute("alt")) ||
+    (element instanceof HTMLInputElement && role === "button" ? buttonText(element) : "") ||
+    (isContainer || NAMED_BY_VALUE.has(role) ? "" : clean(textOf(element))) ||
+    clean(element.getAttribute("title") || element.getAttribute("placeholder") || element.getAttribute("data-placeholder"))
+  );
+}
+
+/** @param {HTMLInputElement} input */
+function buttonText(input) {
+  if (input.type === "file") return "Choose file";
+  return clean(input.value) || (input.type === "submit" ? "Submit" : input.type === "reset" ? "Reset" : "");
+}
+
+/**
+ * @param {Element} element
+ * @param {string} role
+ * @returns {string | null}
+ */
+function valueOf(element, role) {
+  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((option) => clean(option.label)).join(", ");
+  if (element instanceof HTMLInputElement && element.type === "file") return [...(element.files ?? [])].map((file) => file.name).join(", ");
+  if (!NAMED_BY_VALUE.has(role) || role === "iframe") return null;
+  if ("value" in element) return String(element.value).toWellFormed();
+  if (role === "textarea" && element instanceof HTMLElement) {
+    // Editors make a paragraph of each line, and end an empty one with a break.
+    const blocks = [...element.childNodes];
+    const isLines = blocks.every((block) => block instanceof HTMLElement && getComputedStyle(block).display === "block");
+    const lines = isLines ? /** @type {HTMLElement[]} */ (blocks) : [element];
+    return lines.map((line) => line.innerText.replace(/\n$/, "")).join("\n").replaceAll("\u00a0", " ").toWellFormed();
+  }
+  return element.getAttribute("aria-valuenow") ?? clean(textOf(element));
+}
+
+/** @param {Element} element */
+const isDisabled = (element) => element.matches(":disabled,[aria-disabled=true]");
+
+/**
+ * Whether it is one of a series, whose controls are told apart by its text.
+ * @param {Element} element
+ */
+function isRow(element) {
+  const tag = element.localName;
+  if (tag === "li" || tag === "tr" || tag === "article") return true;
+  if (element.childNodes.length < 2) return false;
+  const role = element.getAttribute("role");
+  /** @param {Element | null} other */
+  const isAlike = (other) => other?.localName === tag && other.classList[0] === element.classList[0] && other.childElementCount === element.childElementCount;
+  return role === "row" || role === "listitem" || isAlike(element.previousElementSibling) || isAlike(element.nextElementSibling);
+}
+
+/**
+ * The first words of `row` that are not a button's, a field's or `control`'s own.
+ * @param {Element} row
+ * @param {Element} control
+ * @returns {string}
+ */
+function rowText(row, control) {
+  let budget = 60;
+  let figure = "";
+  /** @param {Element} element @returns {string} */
+  const search = (element) => {
+    for (const child of childrenOf(element)) {
+      if (--budget < 0) break;
+      if (child instanceof Text) {
+        if (/\p{L}/u.test(child.data)) return element.childElementCount ? child.data : (element.textContent ?? "");
+        figure ||= child.data.trim();
+      } else if (child instanceof Element && child !== control && !child.matches("button,select,textarea,script,style,[role=button],[contenteditable],[hidden]")) {
+        const found = child.checkVisibility() || child instanceof HTMLSlotElement ? search(child) : "";
+        if (found) return found;
+      }
+    }
+    return "";
+  };
+  return clean(search(row) || figure, MAX_ROW_TEXT);
+}

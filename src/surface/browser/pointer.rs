@@ -1,0 +1,310 @@
+//! Clicks, hovering, drags and scrolling in a tab.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use futures::future::{join_all, try_join_all};
+use serde_json::{Value, json};
+
+use super::Tab;
+use super::connection::Ignored;
+use super::document::Document;
+use crate::error::{Code, Result, bail, fault};
+use crate::surface::Image;
+use crate::ui::text::quote_short;
+use crate::ui::{Button, Click, Direction, Effect, Element, Point, Receipt, Rect, Spot};
+
+/// How long a cover, such as a fading overlay, is given to go away.
+const COVER_LIMIT: Duration = Duration::from_secs(1);
+const DRAG_STEPS: u32 = 6;
+
+/// A screenshot's size, and the viewport that it showed.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Shot {
+    document: u64,
+    /// Width, height and scroll position.
+    viewport: [f64; 4],
+    pixels: Rect,
+}
+
+/// A point of the viewport, and the document whose guard is watching it.
+struct Aim {
+    point: Point,
+    guarded: Option<Arc<Document>>,
+}
+
+#[derive(Clone, Copy, serde::Serialize)]
+struct Approach {
+    presses: bool,
+    retry: bool,
+    scroll: bool,
+}
+
+impl Approach {
+    const PRESS: Self = Self { presses: true, retry: false, scroll: true };
+    const TOUCH: Self = Self { presses: false, ..Self::PRESS };
+}
+
+impl Tab {
+    pub(super) async fn measure(&self, screenshot: &Image) -> Result<Shot> {
+        let size = imagesize::blob_size(&screenshot.bytes()).map_err(|_| {
+            fault!(Unavailable, "The browser's screenshot is not an image. Try again.")
+        })?;
+        let (document, viewport) = self.viewport().await?;
+        Ok(Shot {
+            document,
+            viewport,
+            pixels: Rect { x: 0.0, y: 0.0, width: size.width as f64, height: size.height as f64 },
+        })
+    }
+
+    async fn viewport(&self) -> Result<(u64, [f64; 4])> {
+        let document = self.main_document().await?;
+        Ok((document.key, self.demand(&document, "viewport", json!([]), None).await?))
+    }
+
+    async fn aim(&self, spot: Spot<'_>, mut approach: Approach) -> Result<Aim> {
+        let element = match spot {
+            Spot::Point(pixel) => {
+                return Ok(Aim { point: self.point_of(pixel).await?, guarded: None });
+            }
+            Spot::Element(element) => element,
+        };
+        let started = Instant::now();
+        loop {
+            let (document, id) = self.find(element)?;
+            let aimed = async {
+                let mut point: Point =
+                    self.demand(&document, "aim", json!([id, approach]), Some(element)).await?;
+                for (outer, frame) in document.ancestors() {
+                    point = self
+                        .demand(
+                            outer,
+                            "aimThroughFrame",
+                            json!([frame, point, approach.presses]),
+                            Some(element),
+                        )
+                        .await?;
+                }
+                Result::<_>::Ok(point)
+            };
+            match aimed.await {
+                Ok(point) => {
+                    return Ok(Aim { point, guarded: approach.presses.then_some(document) });
+                }
+                Err(error)
+                    if error.code == Code::Refused
+                        && started.elapsed() < COVER_LIMIT
+                        && !error.message.ends_with("disabled.") => {}
+                Err(error) => return Err(error),
+            }
+            self.disarm(&document).await;
+            approach.retry = true;
+        }
+    }
+
+    async fn point_of(&self, pixel: Point) -> Result<Point> {
+        let Some(shot) = *self.shot.lock() else {
+            bail!(
+                InvalidArgument,
+                "[x, y] means pixels of the latest screenshot, and there is none. Call getScreenshot() first."
+            );
+        };
+        let Rect { width, height, .. } = shot.pixels;
+        if !shot.pixels.contains(pixel) {
+            bail!(
+                InvalidArgument,
+                "[{}, {}] is outside the {width}x{height} screenshot, so nothing was sent.",
+                pixel.x,
+                pixel.y
+            );
+        }
+        if self.viewport().await? != (shot.document, shot.viewport) {
+            bail!(
+                Stale,
+                "The page has navigated, scrolled or changed size since the screenshot, so nothing was sent. Call getScreenshot() again."
+            );
+        }
+        Ok(Point { x: pixel.x * shot.viewport[0] / width, y: pixel.y * shot.viewport[1] / height })
+    }
+
+    /// Stands down the guards of `document` and those around it. `Some(true)` if the input
+    /// reached its element and `Some(false)` if it was stopped; `None` if nobody saw it.
+    pub(super) async fn disarm(&self, document: &Document) -> Option<bool> {
+        let documents =
+            [document].into_iter().chain(document.ancestors().map(|(outer, _)| &**outer));
+        let verdicts: Vec<_> = documents
+            .map(|document| self.ask::<Option<String>>(document, "disarm", json!([])))
+            .collect();
+        // Once a navigation has begun, the browser holds our calls until the server answers.
+        let verdicts = tokio::select! {
+            biased;
+            verdicts = join_all(verdicts) => verdicts,
+            Some(()) = self.wait_for(Duration::MAX, |page| page.navigating.then_some(())) => return Some(true),
+        };
+        // A document that has gone, or is showing a dialog, did so because of the input.
+        verdicts.into_iter().find_map(|verdict| match verdict {
+            Ok(Ok(verdict)) => verdict.map(|verdict| verdict == "hit"),
+            _ => Some(true),
+        })
+    }
+
+    fn mouse(
+        &self,
+        kind: &str,
+        Point { x, y }: Point,
+        mut event: Value,
+    ) -> impl Future<Output = Result<Ignored>> + use<'_> {
+        (event["type"], event["x"], event["y"]) = (kind.into(), x.into(), y.into());
+        self.call(&self.session, "Input.dispatchMouseEvent", event)
+    }
+
+    pub(super) async fn click(&self, spot: Spot<'_>, click: Click) -> Result<Receipt> {
+        let modifiers = self.modifier_bits(click.modifiers);
+        let held = match click.button {
+            Button::Left => 1,
+            Button::Right => 2,
+            Button::Middle => 4,
+        };
+        for retry in [false, true, true] {
+            let Aim { point, guarded } =
+                self.aim(spot, Approach { retry, ..Approach::PRESS }).await?;
+            let mut events = vec![self.mouse("mouseMoved", point, json!({"modifiers": modifiers}))];
+            for count in 1..=click.count {
+                for (kind, buttons) in [("mousePressed", held), ("mouseReleased", 0)] {
+                    events.push(self.mouse(kind, point, json!({"button": click.button, "buttons": buttons, "clickCount": count, "modifiers": modifiers})));
+                }
+            }
+            let interrupted = Self::outcome(try_join_all(events).await);
+            let reached = match guarded {
+                Some(document) => self.disarm(&document).await,
+                None => Some(true),
+            };
+            match (interrupted, reached) {
+                (Some(receipt), _) => return Ok(receipt),
+                (None, Some(true)) => return Ok(Receipt::sent()),
+                (None, None) => {
+                    return Ok(Receipt::unknown("the page did not see the click arrive"));
+                }
+                // The page never heard the press, so aiming again repeats nothing.
+                (None, Some(false)) => {}
+            }
+        }
+        bail!(
+            Refused,
+            "The element kept moving or being covered, so it was not clicked. Wait for the page, then try again."
+        )
+    }
+
+    pub(super) async fn secondary(&self, element: &Element, name: &str) -> Result<Receipt> {
+        match name.trim_start_matches("AX").to_lowercase().replace([' ', '_'], "").as_str() {
+            "press" => self.click(Spot::Element(element), Click::PLAIN).await,
+            "showmenu" => {
+                self.click(Spot::Element(element), Click { button: Button::Right, ..Click::PLAIN })
+                    .await
+            }
+            _ => bail!(
+                InvalidArgument,
+                "{} has no action {}. It has: AXPress, AXShowMenu.",
+                element.title(),
+                quote_short(name, 40)
+            ),
+        }
+    }
+
+    pub(super) async fn hover(&self, spot: Spot<'_>) -> Result<Receipt> {
+        let point = self.aim(spot, Approach::TOUCH).await?.point;
+        Ok(Self::outcome(self.mouse("mouseMoved", point, json!({})).await)
+            .unwrap_or_else(Receipt::sent))
+    }
+
+    pub(super) async fn drag(&self, from: Spot<'_>, to: Spot<'_>) -> Result<Receipt> {
+        // Bringing one end into view must not move the other.
+        self.aim(from, Approach::TOUCH).await?;
+        let end = self.aim(to, Approach::TOUCH).await?.point;
+        let Aim { point: start, guarded } =
+            self.aim(from, Approach { scroll: false, ..Approach::PRESS }).await?;
+        let held = json!({"button": "left", "buttons": 1, "clickCount": 1});
+        let mut missed = false;
+        let dragging = async {
+            let pressing = [
+                self.mouse("mouseMoved", start, json!({})),
+                self.mouse("mousePressed", start, held.clone()),
+            ];
+            try_join_all(pressing).await?;
+            if let Some(document) = &guarded {
+                missed = self.disarm(document).await == Some(false);
+            }
+            // The last position is sent twice: a drop target must be entered, then hovered.
+            for step in (1..=DRAG_STEPS).chain([DRAG_STEPS]).filter(|_| !missed) {
+                let part = f64::from(step) / f64::from(DRAG_STEPS);
+                let point = Point {
+                    x: start.x + (end.x - start.x) * part,
+                    y: start.y + (end.y - start.y) * part,
+                };
+                self.mouse("mouseMoved", point, held.clone()).await?;
+            }
+            let outside = Point { x: -1.0, y: -1.0 };
+            self.mouse(
+                "mouseReleased",
+                if missed { outside } else { end },
+                json!({"button": "left", "clickCount": 1}),
+            )
+            .await
+        };
+        let interrupted = Self::outcome(dragging.await);
+        if missed {
+            bail!(
+                Refused,
+                "The element moved, so it was not dragged. Wait for the page, then try again."
+            );
+        }
+        Ok(interrupted.unwrap_or_else(Receipt::sent))
+    }
+
+    pub(super) async fn scroll(
+        &self,
+        at: Option<Spot<'_>>,
+        direction: Direction,
+        pages: f64,
+    ) -> Result<Receipt> {
+        let vertical = direction.is_vertical();
+        let pages =
+            if matches!(direction, Direction::Up | Direction::Left) { -pages } else { pages };
+        let moved: Option<bool> = match at {
+            Some(Spot::Point(_)) => None,
+            Some(Spot::Element(element)) => {
+                let (document, id) = self.find(element)?;
+                self.demand(&document, "scroll", json!([id, vertical, pages]), Some(element))
+                    .await?
+            }
+            None => {
+                self.demand(
+                    &*self.main_document().await?,
+                    "scroll",
+                    json!([null, vertical, pages]),
+                    None,
+                )
+                .await?
+            }
+        };
+        match moved {
+            Some(true) => return Ok(Receipt::confirmed()),
+            Some(false) => {
+                return Ok(Receipt::unneeded(Effect::Unverifiable, "it is already at that end"));
+            }
+            None => {}
+        }
+        // Maps, canvases and virtual lists listen for the wheel instead.
+        let [width, height, ..] = self.viewport().await?.1;
+        let point = match at {
+            Some(spot) => self.aim(spot, Approach::TOUCH).await?.point,
+            None => Point { x: width / 2.0, y: height / 2.0 },
+        };
+        let (across, down) = if vertical { (0.0, pages * height) } else { (pages * width, 0.0) };
+        Ok(Self::outcome(
+            self.mouse("mouseWheel", point, json!({"deltaX": across, "deltaY": down})).await,
+        )
+        .unwrap_or_else(Receipt::sent))
+    }
+}

@@ -1,0 +1,373 @@
+//! Values, text, keys and selections in a native window.
+
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use serde_json::json;
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::Window;
+use super::pointer::continued;
+use super::window::token;
+use crate::error::{Code, Result, bail};
+use crate::ui::{Chord, Effect, Element, Key, Modifiers, Receipt, Role};
+
+/// Characters in one call, so that long typing can stop between calls.
+const INSERT_CHUNK: usize = 250;
+/// Real key events take about 10 ms each. Longer text is faster pasted.
+const KEYS_CHUNK: usize = 24;
+/// The driver's default pause between synthesized characters on macOS is 30 ms.
+const MAC_KEY_DELAY_MS: u32 = 2;
+const READ_BACK_WAIT: Duration = Duration::from_millis(400);
+const MAX_CARET_STEPS: usize = 400;
+
+impl Window {
+    pub(super) async fn set_value(
+        &self,
+        element: &Element,
+        value: &str,
+        foreground: bool,
+    ) -> Result<Receipt> {
+        let on_mac = self.profile.is_mac();
+        if element.role == Role::PopUpButton && (on_mac || !self.profile.is_recent()) {
+            // There the driver cannot choose an entry, or in Safari may set another pop-up.
+            bail!(Unsupported, "{} must be opened to choose from it.", element.title());
+        }
+        // A written value bypasses a web app's own model, though it reads back.
+        if element.in_web_content && element.role.is_editable() {
+            return self.replace_by_typing(element, value, foreground).await;
+        }
+        let request = self.addressed(json!({"element_token": token(element)?, "value": value}));
+        let receipt = self.desktop.input("set_value", request).await?;
+        Ok(match receipt.effect {
+            // A password reads back as bullets.
+            Effect::SuspectedNoop if element.is_password() => receipt.revised(Receipt::sent()),
+            _ => receipt,
+        })
+    }
+
+    async fn replace_by_typing(
+        &self,
+        field: &Element,
+        text: &str,
+        foreground: bool,
+    ) -> Result<Receipt> {
+        let selected = self
+            .press(Some(field), Chord::new(Modifiers::PRIMARY, Key::Char('a')), foreground)
+            .await?;
+        if selected.is_doubtful() {
+            return Ok(selected);
+        }
+        let rest = match text {
+            "" => self.press(Some(field), Chord::plain(Key::Backspace), foreground).await,
+            _ => self.type_text(Some(field), text, foreground).await,
+        };
+        continued(true, rest)
+    }
+
+    pub(super) async fn type_text(
+        &self,
+        field: Option<&Element>,
+        text: &str,
+        foreground: bool,
+    ) -> Result<Receipt> {
+        let before = self.fields();
+        // On Linux an accessibility insert ignores the selection and truncates non-ASCII text.
+        let is_empty = |field: &Element| field.value.as_deref() == Some("");
+        let inserts = self.profile.is_mac()
+            || (text.is_ascii() && field.is_some_and(is_empty) && self.is_read_since_input());
+        if inserts {
+            let receipt = self.type_in_chunks(field, text, INSERT_CHUNK, foreground).await?;
+            return Ok(self.read_back(receipt, field, text, &before).await);
+        }
+        // A key event for a newline or tab would submit a form or leave the field.
+        let suits_keys = text.chars().count() <= KEYS_CHUNK && !text.contains(['\n', '\t']);
+        let in_terminal = field
+            .map_or(before.iter().any(|f| f.purpose == "terminal"), |f| f.purpose == "terminal");
+        if !suits_keys && !in_terminal && !may_be_password(field, &before) {
+            match self.paste_text(field, text, foreground).await {
+                Err(error) if error.code == Code::Unsupported => {}
+                result => return result,
+            }
+        }
+        let receipt = self.type_as_keys(field, text).await?;
+        Ok(self.read_back(receipt, field, text, &before).await)
+    }
+
+    async fn type_as_keys(&self, field: Option<&Element>, text: &str) -> Result<Receipt> {
+        if self.profile.is_recent() {
+            self.focus(field).await?;
+            return self.type_in_chunks(None, text, KEYS_CHUNK, true).await;
+        }
+        let chord = |c| if c == '\n' { Some(Chord::plain(Key::Return)) } else { Chord::typing(c) };
+        match text.chars().map(chord).collect::<Option<Vec<_>>>() {
+            Some(chords) => self.press_all(field, chords, true).await,
+            None if may_be_password(field, &self.fields()) => {
+                bail!(
+                    Unsupported,
+                    "This driver cannot type such text into a password field, so nothing was sent. Use setValue."
+                )
+            }
+            None => self.paste_text(field, text, true).await,
+        }
+    }
+
+    async fn type_in_chunks(
+        &self,
+        field: Option<&Element>,
+        text: &str,
+        size: usize,
+        foreground: bool,
+    ) -> Result<Receipt> {
+        let mut request = json!({});
+        if let Some(field) = field {
+            request["element_token"] = token(field)?.into();
+        }
+        if self.profile.is_mac() {
+            request["delay_ms"] = MAC_KEY_DELAY_MS.into();
+        }
+        let graphemes: Vec<_> = text.graphemes(true).collect();
+        let mut receipt = Receipt::sent();
+        for (i, chunk) in graphemes.chunks(size).enumerate() {
+            request["text"] = chunk.concat().into();
+            receipt = continued(i > 0, self.send("type_text", request.clone(), foreground).await)?;
+            if matches!(receipt.effect, Effect::Unknown | Effect::Partial) {
+                break;
+            }
+        }
+        Ok(receipt)
+    }
+
+    pub(super) async fn paste(
+        &self,
+        field: Option<&Element>,
+        text: &str,
+        foreground: bool,
+    ) -> Result<Receipt> {
+        if !may_be_password(field, &self.fields()) {
+            match self.paste_text(field, text, foreground).await {
+                Err(error) if error.code == Code::Unsupported => {}
+                result => return result,
+            }
+        }
+        self.type_text(field, text, foreground).await
+    }
+
+    /// Fails as unsupported when the clipboard holds something that cannot be put back.
+    async fn paste_text(
+        &self,
+        field: Option<&Element>,
+        text: &str,
+        foreground: bool,
+    ) -> Result<Receipt> {
+        let before = self.fields();
+        let loan = self.desktop.borrow_clipboard(text).await?;
+        let pasted =
+            self.press(field, Chord::new(Modifiers::PRIMARY, Key::Char('v')), foreground).await;
+        // The app fetches the text in its own time; reading it back is also the wait for that.
+        let receipt = match pasted {
+            Ok(receipt) => Ok(self.read_back(receipt, field, text, &before).await),
+            refused => refused,
+        };
+        let restored = loan.give_back().await;
+        receipt.map(|receipt| {
+            if restored { receipt } else { receipt.because("the clipboard could not be restored") }
+        })
+    }
+
+    pub(super) async fn press(
+        &self,
+        element: Option<&Element>,
+        chord: Chord,
+        foreground: bool,
+    ) -> Result<Receipt> {
+        let on_mac = self.profile.is_mac();
+        let field = element.filter(|element| element.role.is_editable() && !on_mac);
+        self.focus(field).await?;
+        let receipt = self.send_key(element.filter(|_| field.is_none()), chord, foreground).await;
+        if !chord.stays_in_field() || element.is_some_and(|element| !element.role.is_editable()) {
+            self.state.lock().focused = None;
+        }
+        receipt
+    }
+
+    async fn press_all(
+        &self,
+        field: Option<&Element>,
+        chords: impl IntoIterator<Item = Chord>,
+        foreground: bool,
+    ) -> Result<Receipt> {
+        let mut receipt = Receipt::sent();
+        for (i, chord) in chords.into_iter().enumerate() {
+            receipt =
+                continued(i > 0, self.press(field.filter(|_| i == 0), chord, foreground).await)?;
+            if receipt.is_doubtful() {
+                break;
+            }
+        }
+        Ok(receipt)
+    }
+
+    async fn send_key(
+        &self,
+        element: Option<&Element>,
+        chord: Chord,
+        foreground: bool,
+    ) -> Result<Receipt> {
+        let key = match chord.key {
+            // To the macOS driver, "delete" erases backwards.
+            Key::Delete if self.profile.is_mac() => "forward_delete".into(),
+            key => key.name(),
+        };
+        let mut request = json!({"key": key});
+        if chord.modifiers != Modifiers::NONE {
+            request["modifiers"] = self.modifier_names(chord.modifiers).into();
+        }
+        if let Some(element) = element {
+            request["element_token"] = token(element)?.into();
+        }
+        // The driver confirms a key by any change among the windows, which proves nothing.
+        let receipt = self.send("press_key", request, foreground).await?;
+        Ok(if receipt.effect == Effect::Confirmed {
+            receipt.revised(Receipt::sent())
+        } else {
+            receipt
+        })
+    }
+
+    /// Gives a Linux field the focus. GTK selects all of a field when that happens, so the
+    /// same call moves the caret to the end, and later keys name no field.
+    async fn focus(&self, field: Option<&Element>) -> Result<()> {
+        let Some(field) = field.filter(|field| self.state.lock().focused != Some(field.index))
+        else {
+            return Ok(());
+        };
+        if self
+            .send_key(Some(field), Chord::new(Modifiers::PRIMARY, Key::End), false)
+            .await?
+            .is_doubtful()
+        {
+            bail!(
+                Refused,
+                "{} could not be focused, so nothing was typed. Read the window and try again.",
+                field.title()
+            );
+        }
+        self.state.lock().focused = Some(field.index);
+        Ok(())
+    }
+
+    /// The driver cannot set a selection, so this walks the caret from the nearer end.
+    pub(super) async fn select(
+        &self,
+        field: &Element,
+        range: &Range<usize>,
+        foreground: bool,
+    ) -> Result<Receipt> {
+        let content = field.content().unwrap_or_default();
+        let [ahead, inside, behind] =
+            [&content[..range.start], &content[range.clone()], &content[range.end..]]
+                .map(|part| part.graphemes(true).count());
+        let (edge, arrow, steps) = match (ahead <= behind, self.profile.is_mac()) {
+            (true, on_mac) => (if on_mac { Key::Up } else { Key::Home }, Key::Right, ahead),
+            (false, on_mac) => (if on_mac { Key::Down } else { Key::End }, Key::Left, behind),
+        };
+        if steps + inside > MAX_CARET_STEPS {
+            bail!(
+                Limit,
+                "In an app, selectText reaches {MAX_CARET_STEPS} characters from either end of a field. Use the app's Find, or click and drag."
+            );
+        }
+        let chords = std::iter::once(Chord::new(Modifiers::PRIMARY, edge))
+            .chain(std::iter::repeat_n(Chord::plain(arrow), steps))
+            .chain(std::iter::repeat_n(Chord::new(Modifiers::SHIFT, arrow), inside));
+        let receipt = self.press_all(Some(field), chords, foreground).await?;
+        if inside == 0 || receipt.is_doubtful() {
+            return Ok(receipt);
+        }
+        Ok(receipt.revised(self.check_selection(&content[range.clone()], foreground).await))
+    }
+
+    /// The value that was read may be trimmed, which would shift the selection. Copying shows.
+    async fn check_selection(&self, expected: &str, foreground: bool) -> Receipt {
+        let Ok(mut loan) = self.desktop.borrow_clipboard("").await else { return Receipt::sent() };
+        let copy =
+            self.press(None, Chord::new(Modifiers::PRIMARY, Key::Char('c')), foreground).await;
+        let copied = if copy.is_ok() { loan.await_copy().await } else { None };
+        loan.give_back().await;
+        match copied {
+            Some(text) if text == expected => Receipt::confirmed(),
+            Some(_) => Receipt::partial("other text was selected"),
+            None => Receipt::sent(),
+        }
+    }
+
+    fn fields(&self) -> Vec<Element> {
+        self.state
+            .lock()
+            .landmarks
+            .iter()
+            .filter(|element| element.role.is_editable())
+            .cloned()
+            .collect()
+    }
+
+    /// Judges typed text by what the fields show. The driver's own verdict only checks that a
+    /// value contains the text, and errs both ways.
+    async fn read_back(
+        &self,
+        receipt: Receipt,
+        field: Option<&Element>,
+        text: &str,
+        before: &[Element],
+    ) -> Receipt {
+        let mut receipt = Receipt { into_password: may_be_password(field, before), ..receipt };
+        if receipt.effect == Effect::Unknown || self.id.is_none() {
+            return receipt;
+        }
+        // Values come trimmed, and long ones cut short.
+        let (wanted, started) = (text.trim(), Instant::now());
+        let is_readable = |field: &&Element| {
+            field.value.as_ref().is_some_and(|value| value.len() + text.len() < 4000)
+        };
+        let target =
+            field.and_then(|field| before.iter().find(|other| other.locator == field.locator));
+        let judged = !wanted.is_empty() && target.filter(is_readable).is_some();
+        let mut verdict = Receipt::sent();
+        while !field.is_some_and(Element::is_password) && self.read_tree().await.is_ok() {
+            let now = self.fields();
+            let changed = now.iter().filter(|new| {
+                !before
+                    .iter()
+                    .any(|old| old.identity == new.identity && old.content() == new.content())
+            });
+            let mut changed = changed
+                .filter(|new| field.is_none_or(|field| field.identity == new.identity))
+                .peekable();
+            let any_changed = changed.peek().is_some_and(|field| is_readable(field));
+            if !wanted.is_empty()
+                && changed.any(|new| new.content().is_some_and(|content| content.contains(wanted)))
+            {
+                receipt.into_password = false;
+                return receipt.revised(Receipt::confirmed());
+            }
+            let still_there = field.is_some_and(|field| {
+                now.iter().any(|new| new.identity == field.identity && !new.shows(wanted))
+            });
+            verdict = match (any_changed && !wanted.is_empty(), judged && still_there) {
+                (true, _) => Receipt::partial("the field does not show the text as it was sent"),
+                (false, true) => Receipt::new(Effect::SuspectedNoop),
+                (false, false) => Receipt::sent(),
+            };
+            if started.elapsed() > READ_BACK_WAIT || wanted.is_empty() {
+                break;
+            }
+        }
+        if receipt.effect == Effect::Partial { receipt } else { receipt.revised(verdict) }
+    }
+}
+
+/// Apps don't report their focus, so with no field named, any password field could have it.
+fn may_be_password(field: Option<&Element>, fields: &[Element]) -> bool {
+    field.map_or_else(|| fields.iter().any(Element::is_password), Element::is_password)
+}

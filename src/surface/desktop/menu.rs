@@ -1,0 +1,65 @@
+//! Menus in a native tree: folding closed ones, and finding a command's exact path.
+
+use crate::error::{Result, bail};
+use crate::surface::compound::{named, no_entry};
+use crate::ui::{Element, Locator, Role, Visibility};
+
+/// Folds the items of closed menus and drops the Apple menu, which holds recent files and
+/// account names.
+pub(super) fn fold(elements: &mut Vec<Element>, on_mac: bool) {
+    // The open ancestors that are menu entries, as depth and label.
+    let mut trail: Vec<(usize, String)> = Vec::new();
+    let (mut in_menu_bar, mut in_apple_menu, mut first_in_bar) = (false, false, false);
+    elements.retain_mut(|element| {
+        trail.retain(|(depth, _)| *depth < element.depth);
+        if element.role == Role::MenuBar {
+            first_in_bar = true;
+            return false;
+        }
+        if trail.is_empty() {
+            in_menu_bar = element.role == Role::MenuBarItem;
+            // It is always first, whatever the language calls it.
+            in_apple_menu = on_mac && in_menu_bar && (first_in_bar || element.label == "Apple");
+            first_in_bar = false;
+        } else if element.role == Role::MenuBarItem {
+            element.role = Role::MenuItem;
+        }
+        let is_entry = matches!(element.role, Role::MenuBarItem | Role::MenuItem);
+        if is_entry {
+            element.context =
+                trail.iter().map(|(_, label)| label.as_str()).collect::<Vec<_>>().join(" > ");
+            trail.push((element.depth, element.label.clone()));
+            let showing = element.frame.is_some() || element.role == Role::MenuBarItem;
+            element.visibility = if showing { Visibility::OnScreen } else { Visibility::Folded };
+            // The driver refuses a token outside the window, but takes a path.
+            if on_mac && in_menu_bar {
+                element.locator =
+                    Locator::MenuPath(trail.iter().map(|(_, label)| label.clone()).collect());
+            }
+        } else if !trail.is_empty() && element.frame.is_none() {
+            element.visibility = Visibility::Folded;
+        }
+        let is_separator = is_entry && element.label.is_empty();
+        !in_apple_menu && !is_separator && element.role != Role::Menu
+    });
+}
+
+/// `path` as the app spells it. Levels that the app fills in only when opened stay as given.
+pub(super) fn exact_path(elements: &[Element], path: &[String]) -> Result<Vec<String>> {
+    let mut exact: Vec<String> = Vec::new();
+    for name in path {
+        let is_child = |element: &&Element| matches!(&element.locator, Locator::MenuPath(own) if own.split_last().is_some_and(|(_, above)| above == exact));
+        let entries: Vec<_> = elements.iter().filter(is_child).collect();
+        exact.push(match named(entries.iter().copied(), name) {
+            Some(entry) if entry.disabled => bail!(
+                Refused,
+                "The menu item {} is disabled, so nothing was sent.",
+                crate::ui::text::quote(&entry.label)
+            ),
+            Some(entry) => entry.label.clone(),
+            None if entries.is_empty() => name.clone(),
+            None => return Err(no_entry(name, entries.into_iter())),
+        });
+    }
+    Ok(exact)
+}

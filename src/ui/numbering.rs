@@ -1,0 +1,69 @@
+//! Element numbers: kept while an element exists, and never given to another.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::{Element, MAX_ELEMENTS, hash_of};
+
+/// The source of numbers for every handle of a session.
+#[derive(Debug, Clone, Default)]
+pub struct Counter(Arc<AtomicU64>);
+
+impl Counter {
+    pub fn next(&self) -> u64 {
+        self.0.fetch_add(1, Ordering::Relaxed) + 1
+    }
+}
+
+struct Member {
+    index: u64,
+    content: u64,
+}
+
+pub struct Numbering {
+    counter: Counter,
+    exact_identities: bool,
+    groups: HashMap<u64, Vec<Member>>,
+}
+
+impl Numbering {
+    /// With `exact_identities`, an element that was hidden gets its number back.
+    pub fn new(counter: Counter, exact_identities: bool) -> Self {
+        Self { counter, exact_identities, groups: HashMap::new() }
+    }
+
+    pub fn assign(&mut self, elements: &mut [Element]) {
+        let mut groups: HashMap<u64, Vec<Member>> = HashMap::with_capacity(elements.len());
+        for element in elements.iter() {
+            let content = hash_of((element.content(), &element.context));
+            groups.entry(element.identity).or_default().push(Member { index: 0, content });
+        }
+        for (identity, group) in &mut groups {
+            if let Some(old) = self.groups.remove(identity).filter(|old| same_twins(old, group)) {
+                group.iter_mut().zip(old).for_each(|(member, old)| member.index = old.index);
+            }
+        }
+        let mut seen: HashMap<u64, usize> = HashMap::with_capacity(groups.len());
+        for element in elements {
+            let position = seen.entry(element.identity).or_default();
+            let member = &mut groups.get_mut(&element.identity).expect("grouped above")[*position];
+            *position += 1;
+            if member.index == 0 {
+                member.index = self.counter.next();
+            }
+            element.index = member.index;
+        }
+        if self.exact_identities && self.groups.len() <= MAX_ELEMENTS {
+            groups.extend(self.groups.drain());
+        }
+        self.groups = groups;
+    }
+}
+
+/// Twins go by position only if none came or went, and at most one changed its content:
+/// more would also be true of a list that was sorted or scrolled.
+fn same_twins(old: &[Member], new: &[Member]) -> bool {
+    old.len() == new.len()
+        && old.iter().zip(new).filter(|(a, b)| a.content != b.content).count() < 2
+}
