@@ -43,6 +43,8 @@ pub fn rewrite(code: &str) -> Result<String, String> {
                 "SyntaxError: scripts cannot import or export; cua and nodeRepl are globals (line {line})"
             ));
         }
+        // QuickJS notes a line only where a name is read, and some statements read none.
+        rewriter.insert(statement.span().start, ";Object;");
         rewriter.top_level(statement);
     }
     if let Some(Statement::ExpressionStatement(last)) =

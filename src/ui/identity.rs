@@ -88,7 +88,7 @@ fn parents(elements: &[Element]) -> Vec<Option<usize>> {
     let mut open: Vec<usize> = Vec::new();
     let mut parents = Vec::with_capacity(elements.len());
     for (i, element) in elements.iter().enumerate() {
-        while open.last().is_some_and(|&top| elements[top].depth >= element.depth) {
+        while open.last().is_some_and(|&top| !may_contain(&elements[top], element)) {
             open.pop();
         }
         parents.push(open.last().copied());
@@ -97,6 +97,15 @@ fn parents(elements: &[Element]) -> Vec<Option<usize>> {
         }
     }
     parents
+}
+
+fn may_contain(outer: &Element, inner: &Element) -> bool {
+    outer.depth < inner.depth
+        && match outer.role {
+            Role::MenuBarItem | Role::MenuItem => inner.role.is_menu_entry(),
+            Role::Tab => outer.selected,
+            _ => true,
+        }
 }
 
 fn enclosing_rows(elements: &[Element], parents: &[Option<usize>]) -> Vec<Option<usize>> {
@@ -171,7 +180,7 @@ impl Scene<'_> {
                 (true, false) => before.join(" | "),
                 (false, true) => after.join(" | "),
                 _ if before.is_empty() && after.is_empty() => String::new(),
-                _ => format!("{} ‹here› {}", before.join(" | "), after.join(" | ")),
+                _ => format!("{} ‹here› {}", before.join(" | "), after.join(" | ")).trim().into(),
             }
         });
         (contexts.collect(), width)

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::{Element, MAX_ELEMENTS, hash_of};
+use super::{Element, MAX_ELEMENTS, Role, hash_of};
 
 /// The source of numbers for every handle of a session.
 #[derive(Debug, Clone, Default)]
@@ -36,7 +36,8 @@ impl Numbering {
     pub fn assign(&mut self, elements: &mut [Element]) {
         let mut groups: HashMap<u64, Vec<Member>> = HashMap::with_capacity(elements.len());
         for element in elements.iter() {
-            let content = hash_of((element.content(), &element.context));
+            let text = element.content().filter(|_| element.role != Role::Slider && element.is_control());
+            let content = hash_of((text, &element.context));
             groups.entry(element.identity).or_default().push(Member { index: 0, content });
         }
         for (identity, group) in &mut groups {

@@ -117,6 +117,10 @@ impl Role {
         matches!(self, Self::CheckBox | Self::RadioButton)
     }
 
+    pub fn is_menu_entry(&self) -> bool {
+        matches!(self, Self::MenuBarItem | Self::MenuItem)
+    }
+
     pub fn is_text(&self) -> bool {
         matches!(self, Self::StaticText | Self::Heading)
     }

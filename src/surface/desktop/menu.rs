@@ -12,6 +12,10 @@ pub(super) fn fold(elements: &mut Vec<Element>, on_mac: bool) {
     let (mut in_menu_bar, mut in_apple_menu, mut first_in_bar) = (false, false, false);
     elements.retain_mut(|element| {
         trail.retain(|(depth, _)| *depth < element.depth);
+        // With containers omitted, whatever follows a menu bar can look like part of it.
+        if !on_mac && !element.role.is_menu_entry() {
+            trail.clear();
+        }
         if element.role == Role::MenuBar {
             first_in_bar = true;
             return false;
@@ -24,7 +28,7 @@ pub(super) fn fold(elements: &mut Vec<Element>, on_mac: bool) {
         } else if element.role == Role::MenuBarItem {
             element.role = Role::MenuItem;
         }
-        let is_entry = matches!(element.role, Role::MenuBarItem | Role::MenuItem);
+        let is_entry = element.role.is_menu_entry();
         if is_entry {
             element.context =
                 trail.iter().map(|(_, label)| label.as_str()).collect::<Vec<_>>().join(" > ");

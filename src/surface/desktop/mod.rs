@@ -12,6 +12,7 @@ mod markdown;
 mod menu;
 mod pointer;
 mod process;
+mod toolkit;
 mod tree;
 mod verdict;
 mod window;

@@ -3,12 +3,10 @@
 use serde::Deserialize;
 
 use super::markdown::{self, Row};
-use super::{Profile, menu};
+use super::{Profile, menu, toolkit};
 use crate::ui::text::excerpt;
 use crate::ui::{Element, Locator, Rect, Role, Visibility, names_a_secret};
 
-/// Linux has one role for fields and text areas. This much height takes several lines.
-const TEXT_AREA_HEIGHT: f64 = 60.0;
 /// The macOS actions that the driver can perform. Asked for another, it would press.
 pub(super) const MAC_ACTIONS: [(&str, &str); 6] = [
     ("AXPress", "press"),
@@ -53,6 +51,7 @@ pub(super) struct Listed {
     pub role: String,
     pub depth: usize,
     pub label: Option<String>,
+    pub description: Option<String>,
     pub value: Option<String>,
     pub actions: Vec<String>,
     pub enabled: Option<bool>,
@@ -84,7 +83,9 @@ impl WindowState {
     }
 
     /// The elements in reading order, with the driver's indentation as their depth.
-    pub fn elements(&self, profile: &Profile, bounds: Rect) -> Vec<Element> {
+    pub fn elements(&mut self, profile: &Profile, bounds: Rect) -> Vec<Element> {
+        // The list puts some kinds of element first; the markdown goes by index.
+        self.elements.sort_by_key(|listed| listed.element_index);
         let mut elements = Vec::with_capacity(self.elements.len());
         let mut visibility = Visibility::OnScreen;
         for row in markdown::rows(&self.tree_markdown, &self.elements) {
@@ -101,37 +102,35 @@ impl WindowState {
                 visibility = if showing { Visibility::OnScreen } else { Visibility::OffScreen };
             }
             element.visibility =
-                if element.role == Role::ScrollBar { Visibility::Folded } else { visibility };
+                if is_scroll_bar(&element) { Visibility::Folded } else { visibility };
             let is_root = element.depth == 0 && element.role == Role::Window;
             let is_empty_text = element.role.is_text() && element.label.is_empty();
             if !is_root && !is_empty_text {
                 elements.push(element);
             }
         }
+        if !profile.is_mac() {
+            toolkit::tidy(&mut elements);
+        }
         menu::fold(&mut elements, profile.is_mac());
         elements
     }
 }
 
-fn native_role(name: &str) -> Role {
-    match name {
-        // On Linux these two are a text field and an item that opens a menu.
-        "text" => Role::TextField,
-        "menu" => Role::MenuBarItem,
-        "terminal" => Role::TextArea,
-        _ => Role::named(name),
-    }
+/// GTK 4 gives the part that holds the position no role of its own.
+fn is_scroll_bar(element: &Element) -> bool {
+    element.role == Role::ScrollBar || (element.role == Role::Group && element.value.is_some())
 }
 
 /// A row without a token: static text, a container, or a control that is disabled.
 fn plain(depth: usize, role: &str, text: &str) -> Element {
-    let role = native_role(role);
+    let role = toolkit::role(role);
     let mut element = Element {
         disabled: role.is_control() && !matches!(role, Role::Row | Role::Cell),
         label_may_be_value: role.holds_value(),
+        label: toolkit::label(text.trim(), None, &role).to_owned(),
         role,
         depth,
-        label: text.trim().to_owned(),
         ..Element::default()
     };
     hide_password(&mut element, false);
@@ -139,14 +138,11 @@ fn plain(depth: usize, role: &str, text: &str) -> Element {
 }
 
 fn actionable(listed: &Listed, identifier: Option<&str>, profile: &Profile) -> Element {
-    let mut role = native_role(&listed.role);
+    let role = toolkit::role_of(listed);
     // GTK reports a widget that is not showing at a huge negative position.
     let frame =
         listed.frame.filter(|frame| frame.width > 0.0 && frame.height > 0.0 && frame.x > -1e6);
-    if listed.role == "text" && frame.is_some_and(|frame| frame.height >= TEXT_AREA_HEIGHT) {
-        role = Role::TextArea;
-    }
-    let mut label = listed.label.as_deref().unwrap_or_default();
+    let mut label = toolkit::label(listed.label.as_deref().unwrap_or_default(), listed.description.as_deref(), &role);
     let mut value = listed.value.clone();
     if role.is_text() {
         label = listed.value.as_deref().unwrap_or(label);
@@ -175,7 +171,7 @@ fn actionable(listed: &Listed, identifier: Option<&str>, profile: &Profile) -> E
         checked: is_on.filter(|_| toggles),
         selected: listed.selected == Some(true)
             && !toggles
-            && !matches!(role, Role::MenuItem | Role::MenuBarItem),
+            && !role.is_menu_entry(),
         role,
         depth: listed.depth,
         frame,
@@ -193,7 +189,7 @@ fn actions(native: &[String], role: &Role) -> Vec<String> {
     let mut actions: Vec<String> = (native.iter())
         .filter_map(|action| match action.to_ascii_lowercase().as_str() {
             "activate" if role.is_editable() => Some("AXConfirm"),
-            "click" | "press" | "toggle" | "jump" | "check" | "uncheck" | "showmenu"
+            "click" | "press" | "toggle" | "jump" | "check" | "uncheck"
                 if !role.is_editable() =>
             {
                 Some("AXPress")

@@ -125,7 +125,7 @@ impl Window {
             "max_elements": MAX_ELEMENTS + 1, "max_depth": MAX_DEPTH,
         });
         let reply = self.desktop.ask("get_window_state", self.addressed(request)).await?;
-        let read: WindowState = decode("get_window_state", reply.data)?;
+        let mut read: WindowState = decode("get_window_state", reply.data)?;
         if read.window_title.is_none() || read.window_bounds.is_none() {
             self.refresh_info().await?;
         }
