@@ -62,6 +62,9 @@ impl Server {
             output = self.session.execute_with(&arguments.code, timeout, &context.ct) => output,
             never = report_progress(context) => match never {},
         };
+        if output.blocks.is_empty() {
+            output.text("(no output)");
+        }
         // The result of a cancelled call is never seen.
         if !context.ct.is_cancelled() && !self.manual_shown.swap(true, Ordering::Relaxed) {
             output.blocks.push(Block::Text(manual()));
@@ -157,10 +160,7 @@ impl ServerHandler for Server {
             Block::Text(text) => ContentBlock::text(text),
             Block::Image(image) => ContentBlock::image(image.base64, "image/png"),
         });
-        let mut content: Vec<_> = content.collect();
-        if content.is_empty() {
-            content.push(ContentBlock::text("(no output)"));
-        }
+let content = content.collect();
         Ok(if output.is_error {
             CallToolResult::error(content)
         } else {

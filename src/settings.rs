@@ -299,10 +299,19 @@ fn read_env_file(path: &Path) -> Result<Vec<(String, String)>> {
     dotenvy::from_read_iter(text.as_bytes()).collect::<Result<_, _>>().map_err(|error| {
         // The library's own message quotes the line, which may hold a key.
         let offset = match &error {
-            dotenvy::Error::LineParse(line, _) => text.find(line.as_str()).unwrap_or(0),
+            dotenvy::Error::LineParse(line, _) => start_of_line(&text, line),
             _ => 0,
         };
         let line = text[..offset].matches('\n').count() + 1;
         fault!(InvalidArgument, "Line {line} of {name} is not NAME=value. Quote a value that holds spaces, and close its quotes.")
     })
+}
+
+/// Where `line` stands in `text` as a line of its own, give or take a comment after it.
+fn start_of_line(text: &str, line: &str) -> usize {
+    let is_whole = |&at: &usize| {
+        let rest = &text[at + line.len()..];
+        (at == 0 || text[..at].ends_with('\n')) && (rest.is_empty() || rest.starts_with(['\r', '\n', '#']))
+    };
+    text.match_indices(line).map(|(at, _)| at).find(is_whole).or(text.find(line)).unwrap_or(0)
 }

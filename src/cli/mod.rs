@@ -4,6 +4,7 @@ mod doctor;
 mod js;
 mod run;
 mod serve;
+mod stdio;
 mod terminal;
 
 use std::path::PathBuf;

@@ -106,7 +106,7 @@ impl<'a> Ballot<'a> {
                 flat.push((id, question));
                 continue;
             }
-            let ids: Vec<_> = (1..=shards.len()).map(|n| format!("{id}#{n}")).collect();
+            let ids: Vec<_> = (1..=shards.len()).map(|n| format!("{id}__{n}")).collect();
             flat.extend(ids.iter().cloned().zip(shards));
             sharded.push((id, question, ids));
         }

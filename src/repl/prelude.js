@@ -15,6 +15,7 @@
  * @property {Map<number, object>} timers
  * @property {boolean} displayed
  * @property {boolean} asking The server is waiting for a callback's answer.
+ * @property {boolean} rejected A call has failed, and perhaps nothing is awaiting it.
  * @property {number} written
  * @property {{error: unknown} | undefined} failure
  * @property {() => void} wake
@@ -103,6 +104,7 @@ function settle(current, command) {
     current.displayed ||= command.displayed;
     done?.resolve(decode(command.value));
   } else {
+    current.rejected = true;
     done?.reject(Object.assign(done.origin, command.error));
     const message = `Not run, because an earlier call failed: ${command.error.message}`;
     for (const skipped of current.calls.splice(0)) {
@@ -163,6 +165,8 @@ function describe(error, cellName) {
   }
 }
 
+const nextTurn = () => new Promise((resolve) => core.createTimer(resolve, 1, undefined, false, true));
+
 /** @param {string} code */
 async function run(code) {
   const { Ok: source, Err: syntaxError } = parse(op_rewrite_cell(code));
@@ -170,7 +174,7 @@ async function run(code) {
 
   const name = `cell${++cellCount}`;
   /** @type {Cell} */
-  const current = { calls: [], timers: new Map(), displayed: false, asking: false, written: 0, failure: undefined, wake() {} };
+  const current = { calls: [], timers: new Map(), displayed: false, asking: false, rejected: false, written: 0, failure: undefined, wake() {} };
   cell = current;
   /** @type {{value: unknown} | undefined} */
   let result;
@@ -179,15 +183,15 @@ async function run(code) {
   else promise.then((/** @type {unknown} */ value) => ((result = { value }), current.wake()), fail);
 
   // Calls that were not awaited still finish before the cell does, and so do their failures.
-  let hadCalls = false;
   for (;;) {
-    hadCalls ||= Boolean(result) && current.calls.length > 0;
-    if (!current.calls.length && (result || current.failure)) {
-      if (!hadCalls || current.failure) break;
-      hadCalls = false;
-      await new Promise((resolve) => core.createTimer(resolve, 1, undefined, false, true));
-    } else {
+    if (current.calls.length || !(result || current.failure)) {
       await new Promise((resolve) => (current.wake = () => resolve(undefined)));
+    } else if (current.rejected && !current.failure) {
+      current.rejected = false;
+      // The engine reports an unhandled rejection after that turn's timers.
+      await nextTurn().then(nextTurn);
+    } else {
+      break;
     }
   }
   try {

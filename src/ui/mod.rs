@@ -9,6 +9,8 @@ mod numbering;
 mod render;
 mod role;
 mod selector;
+#[cfg(test)]
+mod tests;
 pub mod text;
 
 pub use action::{Action, Button, Caret, Click, Direction, Effect, Receipt, Spot};

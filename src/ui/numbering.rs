@@ -36,7 +36,8 @@ impl Numbering {
     pub fn assign(&mut self, elements: &mut [Element]) {
         let mut groups: HashMap<u64, Vec<Member>> = HashMap::with_capacity(elements.len());
         for element in elements.iter() {
-            let text = element.content().filter(|_| element.role != Role::Slider && element.is_control());
+            let text =
+                element.content().filter(|_| element.role != Role::Slider && element.is_control());
             let content = hash_of((text, &element.context));
             groups.entry(element.identity).or_default().push(Member { index: 0, content });
         }

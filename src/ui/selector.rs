@@ -69,7 +69,11 @@ impl Selector {
         if let Some(why) = &snapshot.degraded {
             return fault!(NotFound, "Nothing matched {self}, because the read is degraded: {why}");
         }
-        let labels = snapshot.elements.iter().filter(|element| self.role.as_ref().is_none_or(|role| element.role.answers_to(role))).map(|element| element.label.as_str());
+        let labels = snapshot
+            .elements
+            .iter()
+            .filter(|element| self.role.as_ref().is_none_or(|role| element.role.answers_to(role)))
+            .map(|element| element.label.as_str());
         let wanted = self.label.as_ref().or(self.text.as_ref());
         let hint = wanted.map_or_else(String::new, |wanted| suggestion(wanted, labels));
         fault!(

@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
-use super::connection::{Connection, browser_gone};
+use super::connection::{Connection, Ignored, browser_gone};
 use super::document::Document;
 use super::files::PrivatePaths;
 use crate::error::{Error, fault};
@@ -112,18 +112,21 @@ struct Frame {
     url: String,
 }
 
-/// Turns on the events that we follow, for a tab or one of its frames.
-pub(super) fn subscribe(connection: &Connection, session: &str) {
-    connection.notify(session, "Page.enable", json!({}));
-    connection.notify(session, "Inspector.enable", json!({}));
-    connection.notify(
-        session,
-        "Network.enable",
-        json!({"maxTotalBufferSize": 0, "maxPostDataSize": 0}),
-    );
-    connection.notify(session, "WebMCP.enable", json!({}));
+/// Turns on the events that we follow, for a tab or one of its frames. The commands are sent
+/// at once, and the future tells when the page has taken them in.
+pub(super) fn subscribe(connection: &Connection, session: &str) -> impl Future<Output = ()> + use<> {
     let frames = json!({"autoAttach": true, "flatten": true, "waitForDebuggerOnStart": false, "filter": [{"type": "iframe"}]});
-    connection.notify(session, "Target.setAutoAttach", frames);
+    let commands = [
+        ("Inspector.enable", json!({})),
+        ("Page.enable", json!({})),
+        ("Network.enable", json!({"maxTotalBufferSize": 1, "maxPostDataSize": 1})),
+        ("WebMCP.enable", json!({})),
+        ("Target.setAutoAttach", frames),
+    ];
+    let replies = commands.map(|(method, params)| connection.call::<Ignored>(session, method, params));
+    async {
+        futures::future::join_all(replies).await;
+    }
 }
 
 impl Events {
@@ -158,7 +161,7 @@ impl Events {
         let page = self.pages.lock().get(session).cloned();
         match (method, page) {
             ("Target.attachedToTarget", Some(page)) => {
-                subscribe(connection, &event.session_id);
+                drop(subscribe(connection, &event.session_id));
                 page.send_modify(|page| {
                     page.shows_private_file |= self.private.covers_url(&event.target_info.url);
                     page.frame_sessions

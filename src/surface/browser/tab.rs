@@ -24,6 +24,7 @@ use crate::ui::{Action, Element, Opened, Receipt, Snapshot};
 
 /// How long a page's own thread may be busy before we give up on a call.
 const ANSWER_LIMIT: Duration = Duration::from_secs(15);
+const ATTACH_LIMIT: Duration = Duration::from_secs(5);
 /// How long after an input its requests and frames are waited for.
 const NETWORK_LIMIT: Duration = Duration::from_millis(1500);
 /// Redirects can replace the document under a read several times over.
@@ -58,7 +59,7 @@ impl Tab {
             .await?
             .session_id;
         let page = link.connection.events.follow(&session, id);
-        events::subscribe(&link.connection, &session);
+        let subscribed = events::subscribe(&link.connection, &session);
         // The page then runs as if in front, with no window being raised.
         link.connection.notify(
             &session,
@@ -73,6 +74,9 @@ impl Tab {
             shot: Lock::default(),
             unsettled: Lock::default(),
         };
+        // Events of a navigation begun before this would be missed. A stuck page never answers,
+        // and must still be selectable so that it can be closed.
+        tokio::select! { () = subscribed => {}, _ = tab.wait_for(ATTACH_LIMIT, Self::obstacle) => {} }
         let is_private = tab.link.connection.events.private.covers_url(&tab.info().await?.url);
         tab.page.send_modify(|page| page.shows_private_file |= is_private);
         Ok(tab)

@@ -142,7 +142,11 @@ fn actionable(listed: &Listed, identifier: Option<&str>, profile: &Profile) -> E
     // GTK reports a widget that is not showing at a huge negative position.
     let frame =
         listed.frame.filter(|frame| frame.width > 0.0 && frame.height > 0.0 && frame.x > -1e6);
-    let mut label = toolkit::label(listed.label.as_deref().unwrap_or_default(), listed.description.as_deref(), &role);
+    let mut label = toolkit::label(
+        listed.label.as_deref().unwrap_or_default(),
+        listed.description.as_deref(),
+        &role,
+    );
     let mut value = listed.value.clone();
     if role.is_text() {
         label = listed.value.as_deref().unwrap_or(label);
@@ -160,7 +164,8 @@ fn actionable(listed: &Listed, identifier: Option<&str>, profile: &Profile) -> E
     };
     if toggles {
         value = None;
-    } else if role.is_editable() && values_reported {
+    } else if role.is_editable() && values_reported && (profile.is_mac() || !listed.in_web_content) {
+        // An empty value is omitted. On Linux, so is every value in web content.
         value.get_or_insert_default();
     }
     let mut element = Element {
@@ -169,9 +174,7 @@ fn actionable(listed: &Listed, identifier: Option<&str>, profile: &Profile) -> E
         value,
         disabled: listed.enabled == Some(false),
         checked: is_on.filter(|_| toggles),
-        selected: listed.selected == Some(true)
-            && !toggles
-            && !role.is_menu_entry(),
+        selected: listed.selected == Some(true) && !toggles && !role.is_menu_entry(),
         role,
         depth: listed.depth,
         frame,
@@ -189,9 +192,7 @@ fn actions(native: &[String], role: &Role) -> Vec<String> {
     let mut actions: Vec<String> = (native.iter())
         .filter_map(|action| match action.to_ascii_lowercase().as_str() {
             "activate" if role.is_editable() => Some("AXConfirm"),
-            "click" | "press" | "toggle" | "jump" | "check" | "uncheck"
-                if !role.is_editable() =>
-            {
+            "click" | "press" | "toggle" | "jump" | "check" | "uncheck" if !role.is_editable() => {
                 Some("AXPress")
             }
             _ => MAC_ACTIONS.iter().map(|(name, _)| *name).find(|name| name == action),

@@ -208,6 +208,7 @@ function read() {
       if (standsIn && labelsOf(control)[0] === element) list(element, control, roleOf(control), nameOf(control, roleOf(control)), scope);
       return { ...scope, mute: true };
     }
+    if (element instanceof HTMLLegendElement && !element.previousElementSibling) return { ...scope, mute: true };
     const looksClickable = (pointer && !scope.pointer) || element.hasAttribute("onclick");
     if (!role && (!looksClickable || scope.mute || element === document.body || element === document.documentElement)) return scope;
     const holdsControls = (element.firstElementChild !== null && element.querySelector(INTERACTIVE) !== null) || Boolean(shadowOf(element)?.querySelector(INTERACTIVE));
