@@ -160,7 +160,7 @@ impl ServerHandler for Server {
             Block::Text(text) => ContentBlock::text(text),
             Block::Image(image) => ContentBlock::image(image.base64, "image/png"),
         });
-let content = content.collect();
+        let content = content.collect();
         Ok(if output.is_error {
             CallToolResult::error(content)
         } else {

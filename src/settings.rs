@@ -311,7 +311,8 @@ fn read_env_file(path: &Path) -> Result<Vec<(String, String)>> {
 fn start_of_line(text: &str, line: &str) -> usize {
     let is_whole = |&at: &usize| {
         let rest = &text[at + line.len()..];
-        (at == 0 || text[..at].ends_with('\n')) && (rest.is_empty() || rest.starts_with(['\r', '\n', '#']))
+        (at == 0 || text[..at].ends_with('\n'))
+            && (rest.is_empty() || rest.starts_with(['\r', '\n', '#']))
     };
     text.match_indices(line).map(|(at, _)| at).find(is_whole).or(text.find(line)).unwrap_or(0)
 }

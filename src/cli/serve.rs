@@ -14,7 +14,8 @@ use crate::{Server, Session};
 pub async fn serve(session: Session) -> Result<ExitCode> {
     let (session, stop) = (Arc::new(session), terminal::interruption());
     let (input, output) = stdio(stop.clone());
-    let transport = AsyncRwTransport::new_server(input, output).with_max_line_length(MAX_MESSAGE_BYTES);
+    let transport =
+        AsyncRwTransport::new_server(input, output).with_max_line_length(MAX_MESSAGE_BYTES);
     let serving = async {
         match Server::new(session.clone()).serve(transport).await {
             Ok(server) => drop(server.waiting().await),

@@ -18,7 +18,8 @@ const CLEAR: &str = r#""message":"Limit is 16 MB."}}"#;
 /// for seconds after its client has gone.
 pub fn stdio(ended: CancellationToken) -> (Input, Output) {
     let oversized = Arc::<AtomicBool>::default();
-    let input = Input { stdin: tokio::io::stdin(), ended, line_bytes: 0, oversized: oversized.clone() };
+    let input =
+        Input { stdin: tokio::io::stdin(), ended, line_bytes: 0, oversized: oversized.clone() };
     (input, Output { stdout: tokio::io::stdout(), oversized })
 }
 
@@ -30,7 +31,11 @@ pub struct Input {
 }
 
 impl AsyncRead for Input {
-    fn poll_read(mut self: Pin<&mut Self>, cx: &mut Context<'_>, buffer: &mut ReadBuf<'_>) -> Poll<Result<()>> {
+    fn poll_read(
+        mut self: Pin<&mut Self>,
+        cx: &mut Context<'_>,
+        buffer: &mut ReadBuf<'_>,
+    ) -> Poll<Result<()>> {
         let (before, room) = (buffer.filled().len(), buffer.remaining());
         let result = ready!(Pin::new(&mut self.stdin).poll_read(cx, buffer));
         let read = &buffer.filled()[before..];
@@ -54,12 +59,19 @@ pub struct Output {
 }
 
 impl AsyncWrite for Output {
-    fn poll_write(mut self: Pin<&mut Self>, cx: &mut Context<'_>, bytes: &[u8]) -> Poll<Result<usize>> {
-        let text = self.oversized.load(Ordering::Relaxed).then(|| str::from_utf8(bytes).ok()).flatten();
+    fn poll_write(
+        mut self: Pin<&mut Self>,
+        cx: &mut Context<'_>,
+        bytes: &[u8],
+    ) -> Poll<Result<usize>> {
+        let text =
+            self.oversized.load(Ordering::Relaxed).then(|| str::from_utf8(bytes).ok()).flatten();
         let Some(vague) = text.filter(|text| text.contains(VAGUE)) else {
             return Pin::new(&mut self.stdout).poll_write(cx, bytes);
         };
-        let written = ready!(Pin::new(&mut self.stdout).poll_write(cx, vague.replace(VAGUE, CLEAR).as_bytes()));
+        let written = ready!(
+            Pin::new(&mut self.stdout).poll_write(cx, vague.replace(VAGUE, CLEAR).as_bytes())
+        );
         self.oversized.store(false, Ordering::Relaxed);
         Poll::Ready(written)
     }

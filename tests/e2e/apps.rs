@@ -127,9 +127,10 @@ fn an_archiver_extracts_a_file() {
             .success()
     );
     let _archiver = crate::support::processes::Owned(
-        desktop.setup.program("xarchiver").arg("box.tar").spawn().unwrap(),
+        desktop.setup.program("xarchiver").arg("box.tar").stderr(std::process::Stdio::null()).spawn().unwrap(),
     );
     let (mut bot, folder) = (desktop.setup.start(), desktop.setup.path("out"));
+    std::fs::create_dir(&folder).unwrap();
     within(10.0, "the archiver is open", || bot.ok("await cua.listWindows()").contains("box.tar"));
     bot.ok(&format!(
         "{DIALOG}

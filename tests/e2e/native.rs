@@ -120,6 +120,22 @@ fn text_is_exact_and_goes_where_the_caret_is() {
 }
 
 #[test]
+fn a_value_replaces_the_field_and_presses_no_return() {
+    for version in [RECENT, OLD] {
+        let desktop = Desktop::new(version);
+        let (form, mut bot) = (desktop.form(0), bot_on_form(&desktop.setup));
+        bot.ok("let [name, email, , password] = await app.find({role: 'textbox'})
+            for (const text of ['one', 'two']) for (const field of [name, email, password]) await app.setValue(field, field == password ? 'pw ' + text : text)
+            await app.setValue(email, '')");
+        assert_eq!(
+            ["Name", "Email", "Password"].map(|field| form.value(field)),
+            ["two", "", "pw two"]
+        );
+        assert_eq!(form.all("return").len(), 0);
+    }
+}
+
+#[test]
 fn selecting_text_and_long_typing() {
     let desktop = Desktop::new(RECENT);
     let (form, mut bot) = (desktop.form(0), bot_on_form(&desktop.setup));

@@ -114,7 +114,10 @@ struct Frame {
 
 /// Turns on the events that we follow, for a tab or one of its frames. The commands are sent
 /// at once, and the future tells when the page has taken them in.
-pub(super) fn subscribe(connection: &Connection, session: &str) -> impl Future<Output = ()> + use<> {
+pub(super) fn subscribe(
+    connection: &Connection,
+    session: &str,
+) -> impl Future<Output = ()> + use<> {
     let frames = json!({"autoAttach": true, "flatten": true, "waitForDebuggerOnStart": false, "filter": [{"type": "iframe"}]});
     let commands = [
         ("Inspector.enable", json!({})),
@@ -123,7 +126,8 @@ pub(super) fn subscribe(connection: &Connection, session: &str) -> impl Future<O
         ("WebMCP.enable", json!({})),
         ("Target.setAutoAttach", frames),
     ];
-    let replies = commands.map(|(method, params)| connection.call::<Ignored>(session, method, params));
+    let replies =
+        commands.map(|(method, params)| connection.call::<Ignored>(session, method, params));
     async {
         futures::future::join_all(replies).await;
     }

@@ -120,10 +120,19 @@ impl Desktop {
 
     /// Sends input exactly once.
     pub(super) async fn input(&self, tool: &str, arguments: Value) -> Result<Receipt> {
+        self.input_with_words(tool, arguments).await.map(|(receipt, _)| receipt)
+    }
+
+    /// Also returns the driver's own account, which may quote the text that was sent.
+    pub(super) async fn input_with_words(
+        &self,
+        tool: &str,
+        arguments: Value,
+    ) -> Result<(Receipt, String)> {
         match self.call(tool, arguments).await {
-            Ok(reply) => reply.receipt(tool),
+            Ok(reply) => Ok((reply.receipt(tool)?, reply.text)),
             Err(CallFailure::NotSent(error)) => Err(error),
-            Err(CallFailure::Lost(error)) => Ok(Receipt::unknown(error.message)),
+            Err(CallFailure::Lost(error)) => Ok((Receipt::unknown(error.message), String::new())),
         }
     }
 

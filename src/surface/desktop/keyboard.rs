@@ -8,6 +8,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::Window;
 use super::pointer::continued;
+use super::typed::Typed;
 use super::window::token;
 use crate::error::{Code, Result, bail};
 use crate::ui::{Chord, Effect, Element, Key, Modifiers, Receipt, Role};
@@ -37,13 +38,41 @@ impl Window {
         if element.in_web_content && element.role.is_editable() {
             return self.replace_by_typing(element, value, foreground).await;
         }
+        // The recent Linux driver follows a written value with Return, which submits dialogs.
+        let takes_return = element.role.is_editable()
+            && element.actions.iter().any(|action| action == "AXConfirm");
+        if takes_return && !on_mac && self.profile.is_recent() {
+            return self.replace_without_return(element, value, foreground).await;
+        }
         let request = self.addressed(json!({"element_token": token(element)?, "value": value}));
+        self.state.lock().written.insert(element.index);
         let receipt = self.desktop.input("set_value", request).await?;
         Ok(match receipt.effect {
             // A password reads back as bullets.
             Effect::SuspectedNoop if element.is_password() => receipt.revised(Receipt::sent()),
             _ => receipt,
         })
+    }
+
+    /// Inserting into an empty field needs no focus, and is ten times quicker than keys.
+    async fn replace_without_return(
+        &self,
+        field: &Element,
+        text: &str,
+        foreground: bool,
+    ) -> Result<Receipt> {
+        let was_empty =
+            field.value.as_deref() == Some("") && self.state.lock().written.insert(field.index);
+        if !was_empty || text.is_empty() || !text.is_ascii() {
+            return self.replace_by_typing(field, text, foreground).await;
+        }
+        let request = self.addressed(json!({"element_token": token(field)?, "text": text}));
+        let (receipt, said) = self.desktop.input_with_words("type_text", request).await?;
+        match receipt.effect {
+            Effect::Confirmed if said.ends_with(&format!("reads back '{text}'.")) => Ok(receipt),
+            Effect::Unknown => Ok(receipt),
+            _ => Ok(self.read_back(receipt, Some(field), Typed::Whole(text), &self.fields()).await),
+        }
     }
 
     async fn replace_by_typing(
@@ -75,10 +104,11 @@ impl Window {
         // On Linux an accessibility insert ignores the selection and truncates non-ASCII text.
         let is_empty = |field: &Element| field.value.as_deref() == Some("");
         let inserts = self.profile.is_mac()
-            || (text.is_ascii() && field.is_some_and(is_empty) && self.is_read_since_input());
+            || (text.is_ascii()
+                && field.is_some_and(|field| is_empty(field) && self.is_as_read(field)));
         if inserts {
             let receipt = self.type_in_chunks(field, text, INSERT_CHUNK, foreground).await?;
-            return Ok(self.read_back(receipt, field, text, &before).await);
+            return Ok(self.read_back(receipt, field, Typed::Part(text), &before).await);
         }
         // A key event for a newline or tab would submit a form or leave the field.
         let suits_keys = text.chars().count() <= KEYS_CHUNK && !text.contains(['\n', '\t']);
@@ -91,10 +121,19 @@ impl Window {
             }
         }
         let receipt = self.type_as_keys(field, text).await?;
-        Ok(self.read_back(receipt, field, text, &before).await)
+        Ok(self.read_back(receipt, field, Typed::Part(text), &before).await)
     }
 
     async fn type_as_keys(&self, field: Option<&Element>, text: &str) -> Result<Receipt> {
+        if let Some(field) =
+            field.filter(|field| field.role != Role::TextArea && text.contains(['\n', '\t']))
+        {
+            bail!(
+                InvalidArgument,
+                "A newline or tab would leave {}, so nothing was typed. Use pressKey for it.",
+                field.title()
+            );
+        }
         if self.profile.is_recent() {
             self.focus(field).await?;
             return self.type_in_chunks(None, text, KEYS_CHUNK, true).await;
@@ -166,7 +205,7 @@ impl Window {
             self.press(field, Chord::new(Modifiers::PRIMARY, Key::Char('v')), foreground).await;
         // The app fetches the text in its own time; reading it back is also the wait for that.
         let receipt = match pasted {
-            Ok(receipt) => Ok(self.read_back(receipt, field, text, &before).await),
+            Ok(receipt) => Ok(self.read_back(receipt, field, Typed::Part(text), &before).await),
             refused => refused,
         };
         let restored = loan.give_back().await;
@@ -318,48 +357,20 @@ impl Window {
         &self,
         receipt: Receipt,
         field: Option<&Element>,
-        text: &str,
+        typed: Typed<'_>,
         before: &[Element],
     ) -> Receipt {
-        let mut receipt = Receipt { into_password: may_be_password(field, before), ..receipt };
+        let receipt = Receipt { into_password: may_be_password(field, before), ..receipt };
         if receipt.effect == Effect::Unknown || self.id.is_none() {
             return receipt;
         }
-        // Values come trimmed, and long ones cut short.
-        let (wanted, started) = (text.trim(), Instant::now());
-        let is_readable = |field: &&Element| {
-            field.value.as_ref().is_some_and(|value| value.len() + text.len() < 4000)
-        };
-        let target =
-            field.and_then(|field| before.iter().find(|other| other.locator == field.locator));
-        let judged = !wanted.is_empty() && target.filter(is_readable).is_some();
-        let mut verdict = Receipt::sent();
+        let (started, mut verdict) = (Instant::now(), Receipt::sent());
         while !field.is_some_and(Element::is_password) && self.read_tree().await.is_ok() {
-            let now = self.fields();
-            let changed = now.iter().filter(|new| {
-                !before
-                    .iter()
-                    .any(|old| old.identity == new.identity && old.content() == new.content())
-            });
-            let mut changed = changed
-                .filter(|new| field.is_none_or(|field| field.identity == new.identity))
-                .peekable();
-            let any_changed = changed.peek().is_some_and(|field| is_readable(field));
-            if !wanted.is_empty()
-                && changed.any(|new| new.content().is_some_and(|content| content.contains(wanted)))
-            {
-                receipt.into_password = false;
-                return receipt.revised(Receipt::confirmed());
+            verdict = typed.judge(field, before, &self.fields());
+            if verdict.executed {
+                return Receipt { into_password: false, ..receipt.revised(verdict) };
             }
-            let still_there = field.is_some_and(|field| {
-                now.iter().any(|new| new.identity == field.identity && !new.shows(wanted))
-            });
-            verdict = match (any_changed && !wanted.is_empty(), judged && still_there) {
-                (true, _) => Receipt::partial("the field does not show the text as it was sent"),
-                (false, true) => Receipt::new(Effect::SuspectedNoop),
-                (false, false) => Receipt::sent(),
-            };
-            if started.elapsed() > READ_BACK_WAIT || wanted.is_empty() {
+            if started.elapsed() > READ_BACK_WAIT {
                 break;
             }
         }

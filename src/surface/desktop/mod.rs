@@ -14,6 +14,7 @@ mod pointer;
 mod process;
 mod toolkit;
 mod tree;
+mod typed;
 mod verdict;
 mod window;
 

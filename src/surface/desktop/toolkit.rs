@@ -60,7 +60,10 @@ pub(super) fn tidy(elements: &mut Vec<Element>) {
     });
     elements.dedup_by(|inner, outer| {
         let is_inside_button = outer.role == Role::Button && inner.depth > outer.depth;
-        let repeats_it = inner.depth > outer.depth && (is_inside_button || outer.role.is_text()) && inner.role.is_text() && inner.label == outer.label;
+        let repeats_it = inner.depth > outer.depth
+            && (is_inside_button || outer.role.is_text())
+            && inner.role.is_text()
+            && inner.label == outer.label;
         // GTK 4 lists a menu button twice, and only the inner one can be pressed.
         let is_the_real_one = is_inside_button
             && inner.role == Role::Button

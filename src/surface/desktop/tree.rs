@@ -164,7 +164,8 @@ fn actionable(listed: &Listed, identifier: Option<&str>, profile: &Profile) -> E
     };
     if toggles {
         value = None;
-    } else if role.is_editable() && values_reported && (profile.is_mac() || !listed.in_web_content) {
+    } else if role.is_editable() && values_reported && (profile.is_mac() || !listed.in_web_content)
+    {
         // An empty value is omitted. On Linux, so is every value in web content.
         value.get_or_insert_default();
     }

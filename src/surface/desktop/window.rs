@@ -47,11 +47,15 @@ pub(super) struct State {
     pub focused: Option<u64>,
     /// Where the window was when the frames of the latest read were taken.
     pub read_bounds: Rect,
+    /// The fields that were given a value since the latest read.
+    pub written: HashSet<u64>,
     identifier: Identifier,
     known_windows: HashSet<u64>,
     modal_dialog: Option<u64>,
     input_at: Option<Instant>,
     has_been_read: bool,
+    /// A read of our own has made the tokens of the last observation stale.
+    tokens_replaced: bool,
 }
 
 impl Window {
@@ -111,11 +115,14 @@ impl Window {
         self.state.lock().input_at = Some(Instant::now());
     }
 
-    pub(super) fn is_read_since_input(&self) -> bool {
-        self.state.lock().input_at.is_none()
+    /// Whether no input of ours can have changed the field since it was read.
+    pub(super) fn is_as_read(&self, field: &Element) -> bool {
+        let state = self.state.lock();
+        state.input_at.is_none() && !state.written.contains(&field.index)
     }
 
     pub(super) async fn read_tree(&self) -> Result<Snapshot> {
+        self.state.lock().tokens_replaced = true;
         let input_at = self.state.lock().input_at.take();
         if let Some(input_at) = input_at {
             tokio::time::sleep(SETTLE.saturating_sub(input_at.elapsed())).await;
@@ -135,6 +142,7 @@ impl Window {
         let mut elements = read.elements(&self.profile, bounds);
         state.identifier.identify(&mut elements);
         state.read_bounds = bounds;
+        state.written.clear();
         let is_landmark =
             |e: &&Element| e.role.is_editable() || matches!(e.locator, Locator::MenuPath(_));
         state.landmarks = elements.iter().filter(is_landmark).cloned().collect();
@@ -237,7 +245,8 @@ fn has_content(snapshot: &Snapshot) -> bool {
 #[async_trait]
 impl Surface for Window {
     fn tracking(&self) -> Tracking {
-        if self.profile.is_recent() { Tracking::Widget } else { Tracking::Position }
+        let follows = self.profile.is_recent() && !self.state.lock().tokens_replaced;
+        if follows { Tracking::Widget } else { Tracking::Position }
     }
 
     fn operations(&self) -> &'static [Operation] {
@@ -267,6 +276,7 @@ impl Surface for Window {
         if !has_content(&snapshot) {
             snapshot.degraded.get_or_insert_with(|| "the window shows no content to accessibility. Use getScreenshot() and [x, y] targets.".into());
         }
+        self.state.lock().tokens_replaced = false;
         Ok(snapshot)
     }
 
