@@ -127,7 +127,13 @@ fn an_archiver_extracts_a_file() {
             .success()
     );
     let _archiver = crate::support::processes::Owned(
-        desktop.setup.program("xarchiver").arg("box.tar").stderr(std::process::Stdio::null()).spawn().unwrap(),
+        desktop
+            .setup
+            .program("xarchiver")
+            .arg("box.tar")
+            .stderr(std::process::Stdio::null())
+            .spawn()
+            .unwrap(),
     );
     let (mut bot, folder) = (desktop.setup.start(), desktop.setup.path("out"));
     std::fs::create_dir(&folder).unwrap();

@@ -109,16 +109,16 @@ fn play(
 fn round(number: u64, handle: &str) -> Round {
     let code = format!(
         "setTimeout(() => {handle}.click({{label: 'Help'}}), 15000)
-        await {handle}.setValue({{label: 'Name'}}, 'n{number}'); await {handle}.click({{label: 'Submit'}})
-        {handle}.setValue({{label: 'Email'}}, 'e{number}'); {handle}.setValue({{label: 'City'}}, 'c{number}'); 0"
+        await {handle}.setValue({{label: 'Name'}}, 'N{number}.'); await {handle}.click({{label: 'Submit'}})
+        {handle}.setValue({{label: 'Email'}}, 'E{number}.'); {handle}.setValue({{label: 'City'}}, 'C{number}.'); 0"
     );
     Round {
         code,
         inputs: vec![
-            format!("Name n{number}"),
+            format!("Name N{number}."),
             "Submit".into(),
-            format!("Email e{number}"),
-            format!("City c{number}"),
+            format!("Email E{number}."),
+            format!("City C{number}."),
         ],
     }
 }
@@ -130,8 +130,13 @@ fn form_record(form: &Form) -> Vec<String> {
         event["value"].as_str(),
     ) {
         (Some(label), ..) => Some(label.to_owned()),
-        // GTK empties a field on its way to the new value.
-        (_, Some(field), Some(value)) if !value.is_empty() => Some(format!("{field} {value}")),
+        // A value on its way into the right field, a key at a time.
+        (_, Some(field), Some(value))
+            if value.is_empty() || (value.starts_with(&field[..1]) && !value.contains('.')) =>
+        {
+            None
+        }
+        (_, Some(field), value) => Some(format!("{field} {}", value.unwrap_or("Return"))),
         _ => None,
     };
     form.events().into_iter().filter_map(line).collect()

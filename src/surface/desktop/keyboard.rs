@@ -281,14 +281,13 @@ impl Window {
         else {
             return Ok(());
         };
-        if self
-            .send_key(Some(field), Chord::new(Modifiers::PRIMARY, Key::End), false)
-            .await?
-            .is_doubtful()
-        {
+        let receipt =
+            self.send_key(Some(field), Chord::new(Modifiers::PRIMARY, Key::End), false).await?;
+        if receipt.is_doubtful() {
+            let why = receipt.reason.unwrap_or_else(|| "no reason given".into());
             bail!(
                 Refused,
-                "{} could not be focused, so nothing was typed. Read the window and try again.",
+                "{} could not be focused ({why}), so nothing was typed. Read the window and try again.",
                 field.title()
             );
         }
