@@ -82,7 +82,7 @@ pub struct Step {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub generated: bool,
     pub confidence: f64,
-    /// "jev", or the rule that decided: "label", "readiness" or "postcondition".
+    /// "jev", or the rule that decided: "label", "readiness", "postcondition" or "dialog".
     pub decision_source: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub receipt: Option<Receipt>,

@@ -71,6 +71,9 @@ pub(super) fn is_commitment(chosen: &Move, snapshot: &Snapshot, risk: f64) -> bo
                 }
         }
         Intent::Key(_) => is_risky,
+        Intent::SetValue(entry) if element.is_some_and(|popup| popup.role == Role::PopUpButton) => {
+            is_risky || commits(entry)
+        }
         Intent::SetValue(_) => element.is_some_and(|field| {
             field.role == Role::TextArea
                 && field.content().is_some_and(|text| !text.trim().is_empty())
@@ -112,5 +115,5 @@ pub(super) fn may_take_secret(field: &Element, secret: &Supply, home: Option<&st
     };
     let is_named =
         secret.name.as_deref().is_some_and(|name| plain_label(name) == plain_label(&field.label));
-    is_home && (field.role == Role::SecureTextField || (field.presumed_password && is_named))
+    is_home && (field.role == Role::SecureTextField || (field.could_be_password && is_named))
 }

@@ -343,6 +343,7 @@ impl<'a> Pursuit<'a> {
                 Some(MASK.into())
             }
             Intent::SetValue(text) | Intent::Type(text) | Intent::Paste(text) => Some(text.clone()),
+            Intent::Key(chord) if is_password && chord.character().is_some() => Some(MASK.into()),
             Intent::Key(chord) => Some(chord.to_string()),
             Intent::Scroll(direction, _) => Some(direction.to_string()),
             Intent::CallTool(name, input) => Some(format!("{name} {input}")),
@@ -422,7 +423,7 @@ impl<'a> Pursuit<'a> {
         recorded.ms +=
             std::mem::replace(&mut self.step_started, Instant::now()).elapsed().as_millis();
         let receipt = match applied {
-            Ok(receipt) => receipt,
+            Ok((_, receipt)) => receipt,
             // Jev may find a way round, such as dismissing the banner that covers its choice.
             Err(refusal)
                 if matches!(self.goal.task, Task::Pursue)

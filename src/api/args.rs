@@ -16,6 +16,8 @@ const MAX_QUERY_CHARS: usize = 1000;
 pub struct Args {
     method: String,
     values: VecDeque<Value>,
+    /// How many there were, counting any `undefined` at the end.
+    pub given: usize,
 }
 
 pub enum Target {
@@ -45,11 +47,11 @@ fn is_undefined(value: &Value) -> bool {
 
 impl Args {
     pub fn new(method: &str, values: Vec<Value>) -> Self {
-        let mut values = VecDeque::from(values);
+        let (given, mut values) = (values.len(), VecDeque::from(values));
         while values.back().is_some_and(is_undefined) {
             values.pop_back();
         }
-        Self { method: method.into(), values }
+        Self { method: method.into(), values, given }
     }
 
     pub fn peek(&self, position: usize) -> &Value {

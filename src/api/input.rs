@@ -66,6 +66,13 @@ impl Args {
 
     /// `(text)`, `(target, text)` or `(text, index)`.
     fn target_and_text(&mut self, name: &str) -> Result<(Option<Target>, String)> {
+        // Otherwise a description whose text is missing would be typed as the text.
+        if self.given > 1 && self.peek(1).is_null() {
+            bail!(
+                InvalidArgument,
+                "The second argument is undefined or null, so nothing was sent. Give the {name}, or leave it out."
+            );
+        }
         if self.peek(0).is_string() && self.peek(1).is_number() {
             self.swap();
         }
@@ -163,8 +170,8 @@ impl Context<'_> {
             None => None,
         };
         let spot = place.as_ref().map(Place::spot);
-        let receipt = self.handle.view.apply(&intent, spot, options.foreground).await?;
-        Ok(self.report(&intent.action(spot)?.title(), receipt))
+        let (title, receipt) = self.handle.view.apply(&intent, spot, options.foreground).await?;
+        Ok(self.report(&title, receipt))
     }
 
     pub(super) async fn perform(&mut self, action: Action<'_>, foreground: bool) -> Result<Value> {

@@ -48,7 +48,7 @@ pub fn declarations() -> String {
         ("handle", "Handle", ""),
         ("app", "App extends Handle", "  pid?: number;\n  windowId?: number;\n"),
         ("tab", "Tab extends Handle", "  id: string;\n"),
-        ("dialog", "JsDialog", "  type: string;\n  message: string;\n"),
+        ("dialog", "JsDialog", "  type: string;\n  message: string;\n  defaultValue: string;\n"),
     ];
     let specs = methods::all();
     let interfaces = INTERFACES.map(|(owner, name, fields)| {

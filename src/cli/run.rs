@@ -217,7 +217,7 @@ pub async fn run(flags: Flags, mut settings: Settings) -> Result<ExitCode> {
         let _stop_listening = interrupted.drop_guard_ref();
         let running = async {
             work.validate()?;
-            let start = place.take().map_or_else(|| flags.place(&work), Ok)?;
+            let start = flags.place(&work).or_else(|error| place.take().ok_or(error))?;
             let summary = runner.run(&work, place.insert(start), &interrupted).await?;
             if flags.json {
                 terminal::print(&summary.to_string());

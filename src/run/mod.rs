@@ -26,9 +26,16 @@ pub enum Work {
     Commands(Vec<String>),
 }
 
+#[derive(Clone, PartialEq)]
 pub enum Place {
     App(String),
     Page(url::Url),
+}
+
+impl Place {
+    fn url(&self) -> Option<&url::Url> {
+        if let Self::Page(url) = self { Some(url) } else { None }
+    }
 }
 
 pub struct Options {

@@ -5,6 +5,7 @@ use url::Url;
 use crate::surface::browser::parse_url;
 
 const VERBS: [&str; 5] = ["open", "visit", "go to", "navigate to", "load"];
+const SITE_ENDINGS: [&str; 6] = [".com", ".org", ".net", ".edu", ".gov", "localhost"];
 
 /// The first URL or domain in `text`.
 pub fn first_url(text: &str) -> Option<Url> {
@@ -27,7 +28,12 @@ fn as_url(word: &str) -> Option<Url> {
 /// The URL of a command that asks for nothing but going there.
 pub fn plain_destination(command: &str) -> Option<Url> {
     let (verb, place) = command.trim().rsplit_once(' ')?;
-    VERBS.contains(&verb.trim().to_lowercase().as_str()).then(|| as_url(place))?
+    let url = VERBS.contains(&verb.trim().to_lowercase().as_str()).then(|| as_url(place))??;
+    // "Open README.md" names a file, though .md is also a country.
+    let is_surely_a_site = |host: &str| {
+        host.starts_with("www.") || SITE_ENDINGS.iter().any(|ending| host.ends_with(ending))
+    };
+    (place.contains("://") || url.domain().is_none_or(is_surely_a_site)).then_some(url)
 }
 
 /// Whether `actual` is `wanted`, but for a "www." or an upgrade to HTTPS.
@@ -69,5 +75,6 @@ mod tests {
         assert!(!has_arrived(&wanted, "https://example.com/a"));
         assert!(!has_arrived(&wanted, "http://example.com:81/a?b=1"));
         assert_eq!(plain_destination("Open example.com and log in"), None);
+        assert_eq!(plain_destination("Open README.md"), None);
     }
 }

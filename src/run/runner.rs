@@ -8,14 +8,14 @@ use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
 use super::chat::Chat;
-use super::navigation::{has_arrived, plain_destination};
+use super::navigation::{first_url, has_arrived, plain_destination};
 use super::{Console, Options, Place, Work, evaluate, planner, writer};
 use crate::act::{Concern, Goal, Moment, Outcome, Pursuit, Status, Step, Supervisor, Supply};
 use crate::error::{Code, Error, Result, fault};
 use crate::jev::http::Patience;
 use crate::services::Services;
 use crate::settings::Settings;
-use crate::surface::browser::{Tab, site_of};
+use crate::surface::browser::{Dialog, Tab, site_of};
 use crate::surface::desktop::Window;
 use crate::surface::{Capture, View};
 use crate::trace::{Command, Recorder, Summary, Verdict};
@@ -30,6 +30,8 @@ pub struct Runner<'a> {
     chat: Option<Chat>,
     options: Options,
     console: &'a dyn Console,
+    /// Where the latest run began. The next one carries on from there, unless it names another.
+    place: Option<Place>,
     /// Where the run began, then each window or tab that opened from it.
     views: Vec<(View, Option<Arc<Tab>>)>,
 }
@@ -92,6 +94,7 @@ impl<'a> Runner<'a> {
             chat: settings.chat.clone().map(Chat::new),
             options,
             console,
+            place: None,
             views: Vec::new(),
         }
     }
@@ -105,6 +108,8 @@ impl<'a> Runner<'a> {
     ) -> Result<Value> {
         let started = Instant::now();
         let recorder = Recorder::create(&self.options.out, self.services.shared.masker.clone())?;
+        let named = work.title().split_whitespace().filter_map(first_url).collect::<Vec<_>>();
+        named.iter().chain(place.url()).for_each(|url| recorder.masker().add_from_url(url));
         let mut summary = Summary::new(work.title());
         summary.place = match place {
             Place::App(name) => name.clone(),
@@ -157,8 +162,9 @@ impl<'a> Runner<'a> {
             _ => work.parts().to_vec(),
         };
         summary.commands = commands.iter().cloned().map(Command::pending).collect();
-        if self.views.is_empty() {
+        if self.place.as_ref() != Some(place) {
             unless(interrupted, self.open(place)).await?;
+            self.place = Some(place.clone());
         }
         for (position, command) in commands.iter().enumerate() {
             self.log(&format!(
@@ -172,11 +178,7 @@ impl<'a> Runner<'a> {
                 max_steps: self.options.max_steps,
                 min_confidence: self.options.min_confidence,
                 foreground: self.options.foreground,
-                home: if let Place::Page(url) = place {
-                    Some(site_of(url.as_str()).into())
-                } else {
-                    None
-                },
+                home: place.url().map(|url| site_of(url.as_str()).into()),
                 plan: (commands.len() > 1)
                     .then(|| plan_context(&summary.goal, &commands, position)),
                 ..Goal::new(command.clone())
@@ -248,8 +250,8 @@ impl<'a> Runner<'a> {
             if let Some(earlier) = earlier {
                 outcome.history.splice(..0, earlier.history);
             }
-            let opened = outcome.observation.as_ref().and_then(|seen| seen.opened.last());
-            match (outcome.code, opened) {
+            let opened = outcome.observation.as_ref().and_then(|seen| seen.opened.last().cloned());
+            match (outcome.code, &opened) {
                 (Code::Opened, Some(Opened::Tab { id, .. })) => {
                     let tab = self.services.browser.tab(id).await?;
                     self.enter_tab(tab);
@@ -262,6 +264,8 @@ impl<'a> Runner<'a> {
                     self.views.push((self.services.view(Arc::new(window)), None));
                 }
                 (Code::Closed, _) if self.views.len() > 1 => drop(self.views.pop()),
+                (Code::Blocked, _)
+                    if unless(interrupted, self.answer_dialog(&mut outcome)).await? => {}
                 _ => return Ok(outcome),
             }
             let done: Vec<_> =
@@ -269,6 +273,31 @@ impl<'a> Runner<'a> {
             goal.plan.get_or_insert_with(|| json!({}))["actions_in_other_windows"] = done.into();
             earlier = Some(outcome);
         }
+    }
+
+    /// Accepts an alert, and a confirmation that has consent. True if the run can go on.
+    async fn answer_dialog(&self, outcome: &mut Outcome) -> Result<bool> {
+        let Some((_, Some(tab))) = self.views.last() else { return Ok(false) };
+        let Some(Dialog { kind, message, .. }) = tab.awaited_dialog().await else {
+            return Ok(false);
+        };
+        let message = self.services.shared.masker.text(&message).into_owned();
+        let step = Step { detail: Some(message), ..Step::by_rule("ACCEPT", "dialog") };
+        let accept = kind == "alert"
+            || (kind != "prompt" && self.console.consents(&step, Concern::Commitment).await);
+        tab.answer_dialog(accept, None).await?;
+        if accept {
+            self.log(&format!("  {}", step.summary()));
+            outcome.history.push(step);
+        } else {
+            outcome.code =
+                if kind == "prompt" { Code::MissingInput } else { Code::NeedsConfirmation };
+            outcome.reason = format!(
+                "The page asked {}, and was declined. --yes accepts a confirmation; a prompt for text cannot be answered.",
+                quote_short(&step.detail.unwrap_or_default(), 200)
+            );
+        }
+        Ok(accept)
     }
 
     /// Settles a command that only asks for a page, by that page's URL.

@@ -21,6 +21,19 @@ impl View {
         value: &str,
         foreground: bool,
     ) -> Result<Receipt> {
+        // It counts as under way between its clicks too.
+        self.mark_in_flight(Some(Action::SetValue(element, value).title()));
+        let result = self.give_value(element, value, foreground).await;
+        self.mark_in_flight(None);
+        result
+    }
+
+    async fn give_value(
+        &mut self,
+        element: &Element,
+        value: &str,
+        foreground: bool,
+    ) -> Result<Receipt> {
         if element.role.is_toggle() || element.checked.is_some() {
             return self.set_toggle(element.index, value, foreground).await;
         }
@@ -83,6 +96,13 @@ impl View {
 
     /// Runs a command of the menu bar.
     pub async fn menu(&mut self, path: &[String], foreground: bool) -> Result<Receipt> {
+        self.mark_in_flight(Some(Action::Menu(path).title()));
+        let result = self.walk_menu(path, foreground).await;
+        self.mark_in_flight(None);
+        result
+    }
+
+    async fn walk_menu(&mut self, path: &[String], foreground: bool) -> Result<Receipt> {
         self.ensure_not_halted()?;
         let snapshot = self.current().await?;
         match self.perform(Action::Menu(path), foreground).await {

@@ -70,12 +70,13 @@ impl Intent {
 
 impl View {
     /// Carries out `intent`. Without a spot, text and editing keys go to the field last used.
+    /// Returns the title of what was done, with its receipt.
     pub async fn apply(
         &mut self,
         intent: &Intent,
         spot: Option<Spot<'_>>,
         foreground: bool,
-    ) -> Result<Receipt> {
+    ) -> Result<(String, Receipt)> {
         self.ensure_not_halted()?;
         let field = match (intent, spot) {
             (Intent::Type(_) | Intent::Paste(_), None) => self.typing_field().await?,
@@ -90,9 +91,11 @@ impl View {
             // What the fields hold now is what the typed text will be judged against.
             self.current().await?;
         }
-        match intent.action(spot)? {
-            Action::SetValue(element, value) => self.set_value(element, value, foreground).await,
-            action => self.perform(action, foreground).await,
-        }
+        let action = intent.action(spot)?;
+        let receipt = match action {
+            Action::SetValue(element, value) => self.set_value(element, value, foreground).await?,
+            action => self.perform(action, foreground).await?,
+        };
+        Ok((action.title(), receipt))
     }
 }

@@ -200,13 +200,18 @@ impl View {
                     "The field last used ({index}) is gone, so nothing was sent. Read again and name a field."
                 )
             }
-            located => located.map(Some),
+            located => located.map(|field| Some(Element { implied: true, ..field })),
         }
     }
 
     /// The input that a call which was cut short had under way.
     pub fn take_in_flight(&self) -> Option<String> {
         self.shared.in_flight.lock().take()
+    }
+
+    /// Returns what was marked before.
+    pub(super) fn mark_in_flight(&self, input: Option<String>) -> Option<String> {
+        std::mem::replace(&mut self.shared.in_flight.lock(), input)
     }
 
     /// Refuses input until the caller has looked.
@@ -249,9 +254,9 @@ impl View {
         let change = if writes_field { SinceRead::FieldWrites } else { SinceRead::Anything };
         let before = std::mem::replace(&mut self.since_read, SinceRead::Anything);
 
-        *self.shared.in_flight.lock() = Some(action.title());
+        let enclosing = self.mark_in_flight(Some(action.title()));
         let result = self.surface.perform(action, foreground).await;
-        *self.shared.in_flight.lock() = None;
+        self.mark_in_flight(enclosing);
 
         let mut receipt = result?;
         if receipt.into_password {

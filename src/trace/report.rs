@@ -113,7 +113,7 @@ fn poll(id: &str, question: &Question, answer: &Value, operation: Option<&str>) 
         Some("TYPE") => &["field_for", "text_for"],
         Some("CLICK") => &["click_target", "risk"],
         Some("KEY") => &["key", "risk"],
-        Some("SELECT") => &["select_target"],
+        Some("SELECT") => &["select_target", "risk"],
         Some("SCROLL") => &["scroll_direction"],
         Some("TOOL") => &["tool", "argument", "risk"],
         Some(_) => &[],

@@ -247,6 +247,11 @@ impl Receipt {
         Self { delivery: self.delivery, into_password: self.into_password, ..verdict }
     }
 
+    /// For a confirmation that rests on the wrong evidence.
+    pub fn at_most_sent(self) -> Self {
+        if self.executed { self.revised(Self::sent()) } else { self }
+    }
+
     /// Whether going on without a look could act on a state that nobody intended.
     pub fn is_doubtful(&self) -> bool {
         !matches!(self.effect, Effect::Confirmed | Effect::Unverifiable)

@@ -53,6 +53,12 @@ pub struct Element {
     /// It looks like a password field on a platform that marks none.
     #[serde(skip)]
     pub presumed_password: bool,
+    /// The platform marks no password fields, so this could be one whatever it looks like.
+    #[serde(skip)]
+    pub could_be_password: bool,
+    /// The caller named no target, and this is the field that was last used.
+    #[serde(skip)]
+    pub implied: bool,
     /// A password field holds something.
     #[serde(skip)]
     pub filled: bool,

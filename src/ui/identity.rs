@@ -32,7 +32,7 @@ impl Identifier {
             let ancestry = parents[i].map(|parent| elements[parent].identity);
             let element = &mut elements[i];
             let is_root = element.role == Role::Window;
-            let label = (!element.label_may_be_value && !is_root).then_some(&element.label);
+            let label = if element.label_may_be_value || is_root { "" } else { &element.label };
             element.identity = hash_of((ancestry, &element.role, label));
             if let Some(text) = rows[i].and_then(|row| row_texts.get(&row)) {
                 // A row's own identity holds only its fixed text, or editing a field
@@ -42,7 +42,7 @@ impl Identifier {
                 element.identity = hash_of((element.identity, own));
                 element.context.clone_from(&text.whole);
             }
-            element.repeated = rows[i].is_some();
+            element.repeated |= rows[i].is_some();
         }
         self.separate_twins(elements, &parents);
         for i in 0..elements.len() {
@@ -58,7 +58,15 @@ impl Identifier {
         for (i, element) in elements.iter().enumerate() {
             groups.entry(element.identity).or_default().push(i);
         }
-        groups.retain(|identity, group| group.len() > 1 || self.ever_twins.contains_key(identity));
+        // A lone button in a row that the driver left out will one day have twins too.
+        let in_unlisted_row = |element: &Element| {
+            element.repeated && element.context.is_empty() && !element.role.is_text()
+        };
+        groups.retain(|identity, group| {
+            group.len() > 1
+                || self.ever_twins.contains_key(identity)
+                || in_unlisted_row(&elements[group[0]])
+        });
         let mut is_twin = vec![false; elements.len()];
         groups.values().flatten().for_each(|&i| is_twin[i] = true);
 

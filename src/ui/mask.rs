@@ -13,6 +13,8 @@ use crate::error::Error;
 use crate::sync::Lock;
 
 pub const MASK: &str = "••••••";
+/// A secret with fewer bytes is masked only as a word of its own.
+const MASKED_ANYWHERE: usize = 4;
 
 /// Whether a field or value with this name holds a secret.
 pub fn names_a_secret(name: &str) -> bool {
@@ -51,7 +53,10 @@ impl Masker {
         let spellings = [
             secret.trim().to_owned(),
             secret.split_whitespace().collect::<Vec<_>>().join(" "),
-            in_form.replace('+', "%20"),
+            as_script_encodes(&in_form, "!'()~"),
+            as_script_encodes(&in_form, "!()~"),
+            as_script_encodes(&in_form, "!'()~;/?:@&=+$,#"),
+            as_script_encodes(&in_form, ""),
             in_form,
             unquoted(Value::from(secret).to_string()),
             unquoted(quote(secret)),
@@ -63,6 +68,15 @@ impl Masker {
             .extend(spellings.into_iter().filter(|spelling| !spelling.trim().is_empty()));
         if secrets.spellings.len() > known {
             secrets.finder = Some(AhoCorasick::new(&secrets.spellings).expect("secrets are short"));
+        }
+    }
+
+    /// Masks the password in a URL such as `https://name:password@host`.
+    pub fn add_from_url(&self, url: &url::Url) {
+        if let Some(password) = url.password() {
+            self.add(password);
+            url::form_urlencoded::parse(password.as_bytes())
+                .for_each(|(decoded, _)| self.add(&decoded));
         }
     }
 
@@ -107,13 +121,27 @@ impl Masker {
         for text in opened.chain(&mut snapshot.url).chain(&mut snapshot.degraded) {
             mask(text);
         }
-        snapshot.showed_secret = showed_secret;
+        snapshot.showed_secret |= showed_secret;
     }
+}
+
+/// JavaScript's URL encoders write a space as %20, and each leaves some characters alone.
+fn as_script_encodes(in_form: &str, kept: &str) -> String {
+    kept.chars().fold(in_form.replace('+', "%20"), |text, c| {
+        text.replace(&format!("%{:02X}", c as u32), &c.to_string())
+    })
 }
 
 /// Overlapping secrets become one mask, so that neither leaves a remainder.
 fn masked(finder: &AhoCorasick, text: &str) -> Option<String> {
     let mut spans: Vec<_> = finder.find_overlapping_iter(text).map(|found| found.range()).collect();
+    // Inside other words, a letter or two is not the secret, and masking it would give it away.
+    let is_word_edge = |beside: Option<char>| !beside.is_some_and(|c| c.is_ascii_alphanumeric());
+    spans.retain(|span| {
+        span.len() >= MASKED_ANYWHERE
+            || (is_word_edge(text[..span.start].chars().next_back())
+                && is_word_edge(text[span.end..].chars().next()))
+    });
     if spans.is_empty() {
         return None;
     }

@@ -45,12 +45,13 @@ impl Selector {
         self.nth_of(elements.iter().filter(|element| self.matches(element)).collect())
     }
 
-    /// The one element that input should go to. Controls win over static text, and what
-    /// is showing over what is in a closed menu.
+    /// The one element that input should go to. Controls win over static text. A command in a
+    /// closed menu must be asked for by its role, or it would stand in for a button yet to appear.
     pub fn pick<'a>(&self, elements: &'a [Element]) -> Result<Option<&'a Element>> {
-        let rank =
-            |element: &Element| (!element.is_control(), element.visibility == Visibility::Folded);
+        let is_folded = |element: &Element| element.visibility == Visibility::Folded;
+        let rank = |element: &Element| (is_folded(element), !element.is_control());
         let mut found: Vec<_> = elements.iter().filter(|element| self.matches(element)).collect();
+        found.retain(|element| self.role.is_some() || !is_folded(element));
         let best = found.iter().map(|element| rank(element)).min();
         found.retain(|element| Some(rank(element)) == best);
         match self.nth_of(found)[..] {

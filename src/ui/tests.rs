@@ -136,6 +136,14 @@ fn a_description_matches_only_a_whole_label() {
 }
 
 #[test]
+fn a_secret_is_masked_however_a_url_spells_it_and_a_short_one_only_as_a_word() {
+    let masker = Masker::default();
+    ["Tr0ub@dor !x", "a"].into_iter().for_each(|secret| masker.add(secret));
+    let spellings = "Tr0ub%40dor%20!x Tr0ub@dor%20!x Tr0ub%40dor+%21x Save a copy";
+    assert_eq!(masker.text(spellings), format!("{MASK} {MASK} {MASK} Save {MASK} copy"));
+}
+
+#[test]
 fn chords_parse_in_either_spelling() {
     let parsed =
         |text: &str| text.parse::<Chord>().map_or("error".into(), |chord| chord.to_string());
@@ -219,7 +227,7 @@ proptest! {
     }
 
     #[test]
-    fn no_secret_survives_masking(secrets in prop::collection::vec("[ab\"é]{2,5}", 1..4), text in "[ab\"é ]{0,30}") {
+    fn no_secret_survives_masking(secrets in prop::collection::vec("[ab\"é]{4,6}", 1..4), text in "[ab\"é]{0,200}") {
         let masker = Masker::default();
         secrets.iter().for_each(|secret| masker.add(secret));
         let masked = masker.text(&text);

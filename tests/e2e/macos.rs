@@ -36,12 +36,18 @@ fn menu_commands_go_by_their_exact_path() {
     let mac = Mac::new(RECENT);
     let mut bot = mac.bot();
     bot.ok("await app.menu('file', 'Save As...'); await app.click({role: 'menuitem', label: 'Save'}); await app.click({label: 'Save'})");
-    bot.err("await app.menu('File', 'Revert')").has("disabled");
     bot.err("await app.menu('File', 'Export')").has("Entries: \"Save\", \"Save As…\"");
     let paths: Vec<_> =
         mac.calls("invoke_menu").into_iter().map(|mut call| call["path"].take()).collect();
     assert_eq!(paths, [json!(["File", "Save As…"]), json!(["File", "Save"])]);
     assert_eq!(mac.calls("click")[0]["element_token"], "s1:5");
+    mac.reply(
+        "invoke_menu",
+        true,
+        "invoke_menu: menu path segment 1 is disabled",
+        json!({"status": "refused", "refusal": {"code": "menu_path_unavailable"}}),
+    );
+    bot.err("await app.menu('File', 'Revert')").has("disabled");
 }
 
 #[test]
@@ -156,15 +162,17 @@ fn read_back_is_not_taken_on_trust() {
     mac.change(|scene| scene["nodes"][1]["value"] = "Type here".into());
     let mut bot = mac.bot();
     // A web app's model never hears of a written value, so it is typed.
-    bot.ok("await app.setValue({label: 'Message'}, 'hi')");
+    bot.ok("await app.setValue({label: 'Message'}, 'hi')").has(": sent");
     assert_eq!(
         (
             mac.calls("set_value").len(),
-            &mac.calls("press_key")[0]["key"],
+            &mac.calls("press_key")[1]["key"],
             &mac.calls("type_text")[0]["text"]
         ),
         (0, &json!("a"), &json!("hi"))
     );
+    // The scripted field ignores "select all", as a real one might.
+    bot.ok("await app.setValue({label: 'Message'}, 'new')").has("NOT exact");
     // The placeholder contains the text, which the driver takes for proof.
     mac.reply("type_text", false, "", json!({"effect": "confirmed"}));
     assert_eq!(bot.value("app.typeText(1, 'here')")["executed"], false);
@@ -320,4 +328,53 @@ fn doctor_names_the_missing_permission() {
     let (status, out, _) = mac.setup.cli(&["doctor"]);
     out.has("no accessibility access").has("permissions grant");
     assert_eq!((status, mac.calls("check_permissions")), (1, vec![json!({"prompt": false})]));
+}
+
+#[test]
+fn a_selector_never_runs_a_command_of_a_closed_menu_by_accident() {
+    let mac = Mac::new(RECENT);
+    let mut bot = mac.bot();
+    bot.err("await app.click({label: 'Save As…'})").has("[not_found]");
+    bot.err("await app.click({role: 'menuitem', label: 'Save'}, {mouseButton: 'right'})")
+        .has("plain click");
+    bot.err("await app.typeText('Name field', undefined)").has("undefined");
+    assert_eq!([mac.calls("invoke_menu").len(), mac.calls("type_text").len()], [0, 0]);
+}
+
+#[test]
+fn shapes_that_mislead_are_read_rightly() {
+    let mac = Mac::new(RECENT);
+    let in_row = |mut node: Value| {
+        node["depth"] = 4.into();
+        node
+    };
+    add(&mac, in_row(control("AXButton", "Delete", 300)));
+    add(&mac, in_row(json!({"role": "AXStaticText", "value": "Alice", "actions": ["AXShowMenu"]})));
+    mac.change(|scene| {
+        (scene["nodes"][2]["title"], scene["nodes"][2]["value"]) = ("".into(), "Password".into());
+        scene["nodes"][4]["value"] = "1".into();
+    });
+    let mut bot = mac.bot();
+    bot.ok("await app.setValue(2, 'hunter2'); console.log('hunter2'); await app.pressKey('7')")
+        .lacks("hunter2")
+        .lacks("pressKey 7");
+    assert_eq!(bot.value("app.setValue(4, true)")["attempted"], false);
+    bot.ok("await app.click('Alice'); let [remove] = await app.find({label: 'Delete'})")
+        .has("done");
+    mac.change(|scene| scene["nodes"][8]["value"] = "Bob".into());
+    pause(100);
+    bot.err("await app.click(remove)").has("[stale]");
+    assert_eq!(mac.calls("click").len(), 1);
+}
+
+#[test]
+fn a_field_is_focused_once_without_losing_its_content_to_a_paste() {
+    let mac = Mac::new(RECENT);
+    mac.bot().ok("await app.pressKey(1, 'left'); await app.pressKey('backspace')");
+    let keys: Vec<_> = mac
+        .calls("press_key")
+        .iter()
+        .map(|call| format!("{} {}", call["key"], call["element_token"]))
+        .collect();
+    assert_eq!(keys, ["\"right\" \"s1:1\"", "\"left\" null", "\"backspace\" null"]);
 }

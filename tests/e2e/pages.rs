@@ -310,3 +310,50 @@ fn a_rich_text_editor_takes_text_and_formatting() {
         await tab.selectText(story, 'second'); await tab.click({label: 'bold'}); await tab.click('Done')");
     assert_eq!(site.reports(), ["<p>Héllo 日本</p><p><strong>second</strong> line</p>"]);
 }
+
+#[test]
+fn a_node_that_the_page_reuses_for_another_record_loses_its_number() {
+    let row = "<tr><td>#<span>1001</span><td>Pending<td><button>Delete</button>";
+    let card = "<li><div><b><span>Alice</span></b><i>member</i></div><div><button>Edit</button><button>Remove</button></div>";
+    let stepper = "<li>Tea <button>-</button><b id=count>1</b><button>+</button>";
+    let (site, mut bot) = open(&format!(
+        "<body onclick='report(event.target.innerText)'><table>{row}</table><ul>{card}</ul><ul>{stepper}</ul><button>Pay <span>10</span></button><button>Archive</button>"
+    ));
+    bot.ok("let old = {}; for (const found of await tab.find({role: 'button'})) old[found.label] = found
+        await tab.evaluate(() => { for (const span of [...document.querySelectorAll('span'), count]) span.textContent += '2' }); await tab.click(old['+'])");
+    for label in ["Delete", "Remove", "Pay 10"] {
+        bot.err(&format!("await tab.click(old['{label}'])")).has("[stale]");
+    }
+    bot.err(
+        "await tab.evaluate(`history.pushState(0, '', '/next')`); await tab.click(old.Archive)",
+    )
+    .has("[stale]");
+    assert_eq!(site.reports(), ["+"]);
+}
+
+#[test]
+fn input_does_only_what_was_meant_and_says_when_it_slipped() {
+    let (site, mut bot) = open(
+        "<div onclick='report(`row`)' style='width:300px'>Ann<span style='margin-left:100px' onclick='report(`inner`)'>Unsubscribe</span></div>
+        <button onclick='report(`buy`)'>Buy</button><input aria-label=Sum value=100 onfocus='setTimeout(() => this.select())' oninput='report(this.value)'>
+        <input aria-label=Name onblur='note.hidden = false'><p id=note hidden style='height:90px'>Too short</p><p><button onclick='report(`submit`)'>Submit</button>",
+    );
+    bot.ok("await tab.click({text: 'Ann'}); await tab.typeText({label: 'Sum'}, '5'); await tab.click({label: 'Buy'})");
+    bot.err("await tab.typeText('x y')").has("focus is on a button");
+    bot.ok("await tab.setValue({label: 'Name'}, 'A'); await tab.click({label: 'Submit'})")
+        .has("no click resulted");
+    assert_eq!(site.reports(), ["row", "1005", "buy"]);
+}
+
+#[test]
+fn what_is_put_away_stays_out_and_what_escapes_a_collapsed_box_is_read() {
+    let (_site, mut bot) = open(
+        "<div style='overflow:hidden;height:0'>no<div style='position:fixed;top:300px'>App</div></div>
+        <div style='position:fixed;right:0;transform:translateX(100%)'>no</div><div style='opacity:0;pointer-events:none'><button>no</button></div>
+        <p style='display:flex'><span>−</span><span>$</span><span>50</span></p><svg><title>no</title><text y=20>Chart</text></svg>
+        <dialog id=ask><button>Confirm</button></dialog>",
+    );
+    assert_eq!(rows(&mut bot), "1 \"App\"\n2 \"−\"\n3 \"$\"\n4 \"50\"\n5 \"Chart\"");
+    bot.ok("await tab.evaluate('ask.showModal()')");
+    assert_eq!(rows(&mut bot), "6 AXSheet\n 7 AXButton \"Confirm\"");
+}

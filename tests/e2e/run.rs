@@ -386,3 +386,22 @@ fn an_agents_act_calls_are_recorded_with_trace() {
         .has("Press it")
         .has("click target");
 }
+
+#[test]
+fn a_pages_dialogs_need_consent_and_revealed_passwords_stay_out_of_the_record() {
+    let (site, models) = (Site::new(), Models::new());
+    site.page("/", "<input type=password aria-label=Password id=p><button onclick='p.type = `text`; alert(`Note`); report(confirm(`Sure?`))'>Show</button>");
+    let (setup, url) =
+        (models.for_jev(&Setup::new()), site.url("/").replace("://", "://ada:S3cretPw@"));
+    for (flags, code) in [(&[][..], "needs_confirmation"), (&["--yes"], "unverified")] {
+        models.clear().script(&[
+            &[("operation", "TYPE"), ("field_for_0", "Password")],
+            &[("operation", "CLICK"), ("click_target", "Show")],
+            DONE,
+        ]);
+        setup.cli(&[&["run", "--url", &url, "Show it", "--secret", "hunter2"], flags].concat());
+        result(&setup).to_string().lacks("S3cretPw").has(code);
+        assert!(!latest_run(&setup).join("final.png").exists());
+    }
+    assert_eq!(site.reports(), ["false", "true"]);
+}

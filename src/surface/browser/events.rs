@@ -25,6 +25,8 @@ pub struct Dialog {
     #[serde(rename = "type")]
     pub kind: String,
     pub message: String,
+    #[serde(rename = "defaultValue")]
+    pub default_text: String,
 }
 
 #[derive(Default)]
@@ -83,6 +85,7 @@ pub(super) struct Params {
     #[serde(rename = "type")]
     kind: String,
     message: String,
+    default_prompt: String,
     backend_node_id: u64,
     guid: String,
     suggested_filename: String,
@@ -265,7 +268,11 @@ impl Page {
             }
             "Page.frameDetached" => self.forget_frame(&event.frame_id),
             "Page.javascriptDialogOpening" => {
-                self.dialog = Some(Dialog { kind: event.kind, message: event.message })
+                self.dialog = Some(Dialog {
+                    kind: event.kind,
+                    message: event.message,
+                    default_text: event.default_prompt,
+                })
             }
             "Page.javascriptDialogClosed" => self.dialog = None,
             "Page.fileChooserOpened" => {

@@ -10,6 +10,7 @@ use serde_json::json;
 use super::Tab;
 use super::connection::Ignored;
 use super::document::Document;
+use super::pointer::Arrival;
 use crate::error::{Code, Result, bail};
 use crate::ui::{Chord, Effect, Element, Key, Modifiers, Receipt};
 
@@ -146,7 +147,7 @@ impl Tab {
     ) -> Result<Receipt> {
         let finishing = self.ask::<Edited>(document, "finishEdit", json!([text, replaces]));
         let stopped_outside = match &document.parent {
-            Some((outer, _)) => self.disarm(outer).await == Some(false),
+            Some((outer, _)) => self.disarm(outer).await == Some(Arrival::Miss),
             None => false,
         };
         let receipt = match (Self::outcome(sent), finishing.await) {
@@ -180,7 +181,7 @@ impl Tab {
         };
         let interrupted = Self::outcome(self.strike([chord]).await);
         if let Some(document) = guarded
-            && self.disarm(&document).await == Some(false)
+            && self.disarm(&document).await == Some(Arrival::Miss)
         {
             bail!(
                 Refused,

@@ -33,6 +33,17 @@ struct Aim {
     guarded: Option<Arc<Document>>,
 }
 
+/// What a guard saw of an input.
+#[derive(Clone, Copy, PartialEq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Arrival {
+    Hit,
+    /// It was headed elsewhere, and was stopped.
+    Miss,
+    /// The element was pressed, but had moved by the release.
+    Slipped,
+}
+
 #[derive(Clone, Copy, serde::Serialize)]
 struct Approach {
     presses: bool,
@@ -128,24 +139,23 @@ impl Tab {
         Ok(Point { x: pixel.x * shot.viewport[0] / width, y: pixel.y * shot.viewport[1] / height })
     }
 
-    /// Stands down the guards of `document` and those around it. `Some(true)` if the input
-    /// reached its element and `Some(false)` if it was stopped; `None` if nobody saw it.
-    pub(super) async fn disarm(&self, document: &Document) -> Option<bool> {
+    /// Stands down the guards of `document` and those around it. `None` if none saw any input.
+    pub(super) async fn disarm(&self, document: &Document) -> Option<Arrival> {
         let documents =
             [document].into_iter().chain(document.ancestors().map(|(outer, _)| &**outer));
         let verdicts: Vec<_> = documents
-            .map(|document| self.ask::<Option<String>>(document, "disarm", json!([])))
+            .map(|document| self.ask::<Option<Arrival>>(document, "disarm", json!([])))
             .collect();
         // Once a navigation has begun, the browser holds our calls until the server answers.
         let verdicts = tokio::select! {
             biased;
             verdicts = join_all(verdicts) => verdicts,
-            Some(()) = self.wait_for(Duration::MAX, |page| page.navigating.then_some(())) => return Some(true),
+            Some(()) = self.wait_for(Duration::MAX, |page| page.navigating.then_some(())) => return Some(Arrival::Hit),
         };
         // A document that has gone, or is showing a dialog, did so because of the input.
         verdicts.into_iter().find_map(|verdict| match verdict {
-            Ok(Ok(verdict)) => verdict.map(|verdict| verdict == "hit"),
-            _ => Some(true),
+            Ok(Ok(verdict)) => verdict,
+            _ => Some(Arrival::Hit),
         })
     }
 
@@ -178,16 +188,21 @@ impl Tab {
             let interrupted = Self::outcome(try_join_all(events).await);
             let reached = match guarded {
                 Some(document) => self.disarm(&document).await,
-                None => Some(true),
+                None => Some(Arrival::Hit),
             };
             match (interrupted, reached) {
                 (Some(receipt), _) => return Ok(receipt),
-                (None, Some(true)) => return Ok(Receipt::sent()),
+                (None, Some(Arrival::Hit)) => return Ok(Receipt::sent()),
+                (None, Some(Arrival::Slipped)) => {
+                    return Ok(Receipt::partial(
+                        "the page moved it between press and release, so no click resulted",
+                    ));
+                }
                 (None, None) => {
                     return Ok(Receipt::unknown("the page did not see the click arrive"));
                 }
                 // The page never heard the press, so aiming again repeats nothing.
-                (None, Some(false)) => {}
+                (None, Some(Arrival::Miss)) => {}
             }
         }
         bail!(
@@ -233,7 +248,7 @@ impl Tab {
             ];
             try_join_all(pressing).await?;
             if let Some(document) = &guarded {
-                missed = self.disarm(document).await == Some(false);
+                missed = self.disarm(document).await == Some(Arrival::Miss);
             }
             // The last position is sent twice: a drop target must be entered, then hovered.
             for step in (1..=DRAG_STEPS).chain([DRAG_STEPS]).filter(|_| !missed) {

@@ -32,7 +32,9 @@ const CLICKABLE: u32 = 256;
 const FILLED: u32 = 512;
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Read {
+    shows_password: bool,
     rows: Vec<Row>,
     suspects: usize,
     title: String,
@@ -117,6 +119,7 @@ impl Tab {
                 url: Some(read.url),
                 site: Some(site),
                 bounds: Some(Rect { x: 0.0, y: 0.0, width: read.width, height: read.height }),
+                showed_secret: read.shows_password,
                 can_go_back: read.history > 1,
                 elements,
                 ..Snapshot::default()
@@ -175,6 +178,7 @@ impl Tab {
             snapshot.elements.push(element);
             match read {
                 Some(Some(inner)) => {
+                    snapshot.showed_secret |= inner.showed_secret;
                     snapshot.partial = snapshot.partial.take().or(inner.partial);
                     snapshot.elements.extend(inner.elements.into_iter().map(|inner| Element {
                         depth: depth + 1 + inner.depth,

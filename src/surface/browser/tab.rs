@@ -116,7 +116,7 @@ impl Tab {
 
     /// Why the page cannot answer now.
     fn obstacle(page: &Page) -> Option<Error> {
-        let dialog = page.dialog.as_ref().map(|Dialog { kind, message }| {
+        let dialog = page.dialog.as_ref().map(|Dialog { kind, message, .. }| {
             fault!(Blocked, "The page is waiting on its {} dialog {}. Use (await tab.getJsDialog()).accept() or .dismiss().", excerpt(kind), quote_short(message, 300))
         });
         page.fate.clone().or(dialog)
@@ -235,11 +235,9 @@ impl Tab {
     }
 
     pub async fn answer_dialog(&self, accept: bool, text: Option<String>) -> Result<()> {
-        if self.dialog().is_none() {
-            bail!(NotFound, "No dialog is open.");
-        }
+        let Some(dialog) = self.dialog() else { bail!(NotFound, "No dialog is open.") };
         self.disturb(false);
-        let answer = json!({"accept": accept, "promptText": text.unwrap_or_default()});
+        let answer = json!({"accept": accept, "promptText": text.unwrap_or(dialog.default_text)});
         self.link
             .connection
             .call::<Ignored>(&self.session, "Page.handleJavaScriptDialog", answer)

@@ -129,8 +129,9 @@ impl Desktop {
         tool: &str,
         arguments: Value,
     ) -> Result<(Receipt, String)> {
+        let by_token = arguments.get("element_token").is_some();
         match self.call(tool, arguments).await {
-            Ok(reply) => Ok((reply.receipt(tool)?, reply.text)),
+            Ok(reply) => Ok((reply.receipt(tool, by_token)?, reply.text)),
             Err(CallFailure::NotSent(error)) => Err(error),
             Err(CallFailure::Lost(error)) => Ok((Receipt::unknown(error.message), String::new())),
         }

@@ -11,7 +11,7 @@ use super::pointer::continued;
 use super::typed::Typed;
 use super::window::token;
 use crate::error::{Code, Result, bail};
-use crate::ui::{Chord, Effect, Element, Key, Modifiers, Receipt, Role};
+use crate::ui::{Chord, Click, Effect, Element, Key, Modifiers, Receipt, Role, Spot};
 
 /// Characters in one call, so that long typing can stop between calls.
 const INSERT_CHUNK: usize = 250;
@@ -20,6 +20,7 @@ const KEYS_CHUNK: usize = 24;
 /// The driver's default pause between synthesized characters on macOS is 30 ms.
 const MAC_KEY_DELAY_MS: u32 = 2;
 const READ_BACK_WAIT: Duration = Duration::from_millis(400);
+const FOCUS_TRUST: Duration = Duration::from_secs(2);
 const MAX_CARET_STEPS: usize = 400;
 
 impl Window {
@@ -47,7 +48,13 @@ impl Window {
         let request = self.addressed(json!({"element_token": token(element)?, "value": value}));
         self.state.lock().written.insert(element.index);
         let receipt = self.desktop.input("set_value", request).await?;
+        // On macOS the driver writes and compares digits as a number, which would drop a zero.
+        let is_numeric =
+            on_mac && element.role.is_editable() && value.trim().parse::<f64>().is_ok();
         Ok(match receipt.effect {
+            _ if is_numeric && element.value.as_deref() != Some(value) => {
+                self.read_back(receipt, Some(element), Typed::Whole(value), &self.fields()).await
+            }
             // A password reads back as bullets.
             Effect::SuspectedNoop if element.is_password() => receipt.revised(Receipt::sent()),
             _ => receipt,
@@ -81,6 +88,7 @@ impl Window {
         text: &str,
         foreground: bool,
     ) -> Result<Receipt> {
+        self.state.lock().focused = None;
         let selected = self
             .press(Some(field), Chord::new(Modifiers::PRIMARY, Key::Char('a')), foreground)
             .await?;
@@ -89,7 +97,7 @@ impl Window {
         }
         let rest = match text {
             "" => self.press(Some(field), Chord::plain(Key::Backspace), foreground).await,
-            _ => self.type_text(Some(field), text, foreground).await,
+            _ => self.type_text(Some(field), Typed::Whole(text), foreground).await,
         };
         continued(true, rest)
     }
@@ -97,31 +105,43 @@ impl Window {
     pub(super) async fn type_text(
         &self,
         field: Option<&Element>,
-        text: &str,
+        typed: Typed<'_>,
         foreground: bool,
     ) -> Result<Receipt> {
-        let before = self.fields();
+        let (text, before) = (typed.text(), self.fields());
         // On Linux an accessibility insert ignores the selection and truncates non-ASCII text.
         let is_empty = |field: &Element| field.value.as_deref() == Some("");
         let inserts = self.profile.is_mac()
             || (text.is_ascii()
                 && field.is_some_and(|field| is_empty(field) && self.is_as_read(field)));
         if inserts {
-            let receipt = self.type_in_chunks(field, text, INSERT_CHUNK, foreground).await?;
-            return Ok(self.read_back(receipt, field, Typed::Part(text), &before).await);
+            // In the foreground, macOS types keys, which focus the field that they name.
+            let to_focus = field.filter(|field| {
+                foreground && self.profile.is_mac() && self.selects_on_focus(field)
+            });
+            self.focus(to_focus, foreground).await?;
+            let receipt = self
+                .type_in_chunks(
+                    field.filter(|_| to_focus.is_none()),
+                    text,
+                    INSERT_CHUNK,
+                    foreground,
+                )
+                .await?;
+            return Ok(self.read_back(receipt, field, typed, &before).await);
         }
         // A key event for a newline or tab would submit a form or leave the field.
         let suits_keys = text.chars().count() <= KEYS_CHUNK && !text.contains(['\n', '\t']);
         let in_terminal = field
             .map_or(before.iter().any(|f| f.purpose == "terminal"), |f| f.purpose == "terminal");
         if !suits_keys && !in_terminal && !may_be_password(field, &before) {
-            match self.paste_text(field, text, foreground).await {
+            match self.paste_text(field, typed, foreground).await {
                 Err(error) if error.code == Code::Unsupported => {}
                 result => return result,
             }
         }
         let receipt = self.type_as_keys(field, text).await?;
-        Ok(self.read_back(receipt, field, Typed::Part(text), &before).await)
+        Ok(self.read_back(receipt, field, typed, &before).await)
     }
 
     async fn type_as_keys(&self, field: Option<&Element>, text: &str) -> Result<Receipt> {
@@ -135,7 +155,7 @@ impl Window {
             );
         }
         if self.profile.is_recent() {
-            self.focus(field).await?;
+            self.focus(field, true).await?;
             return self.type_in_chunks(None, text, KEYS_CHUNK, true).await;
         }
         let chord = |c| if c == '\n' { Some(Chord::plain(Key::Return)) } else { Chord::typing(c) };
@@ -147,7 +167,7 @@ impl Window {
                     "This driver cannot type such text into a password field, so nothing was sent. Use setValue."
                 )
             }
-            None => self.paste_text(field, text, true).await,
+            None => self.paste_text(field, Typed::Part(text), true).await,
         }
     }
 
@@ -184,28 +204,35 @@ impl Window {
         foreground: bool,
     ) -> Result<Receipt> {
         if !may_be_password(field, &self.fields()) {
-            match self.paste_text(field, text, foreground).await {
+            match self.paste_text(field, Typed::Part(text), foreground).await {
                 Err(error) if error.code == Code::Unsupported => {}
                 result => return result,
             }
         }
-        self.type_text(field, text, foreground).await
+        self.type_text(field, Typed::Part(text), foreground).await
     }
 
     /// Fails as unsupported when the clipboard holds something that cannot be put back.
     async fn paste_text(
         &self,
         field: Option<&Element>,
-        text: &str,
+        typed: Typed<'_>,
         foreground: bool,
     ) -> Result<Receipt> {
         let before = self.fields();
-        let loan = self.desktop.borrow_clipboard(text).await?;
+        let loan = self.desktop.borrow_clipboard(typed.text()).await?;
         let pasted =
             self.press(field, Chord::new(Modifiers::PRIMARY, Key::Char('v')), foreground).await;
-        // The app fetches the text in its own time; reading it back is also the wait for that.
         let receipt = match pasted {
-            Ok(receipt) => Ok(self.read_back(receipt, field, Typed::Part(text), &before).await),
+            Ok(receipt) => {
+                // The app fetches the text in its own time, and must not get the user's instead.
+                let fetched_by = tokio::time::Instant::now() + READ_BACK_WAIT;
+                let receipt = self.read_back(receipt, field, typed, &before).await;
+                if !receipt.executed {
+                    tokio::time::sleep_until(fetched_by).await;
+                }
+                Ok(receipt)
+            }
             refused => refused,
         };
         let restored = loan.give_back().await;
@@ -220,14 +247,18 @@ impl Window {
         chord: Chord,
         foreground: bool,
     ) -> Result<Receipt> {
-        let on_mac = self.profile.is_mac();
-        let field = element.filter(|element| element.role.is_editable() && !on_mac);
-        self.focus(field).await?;
+        let field = element.filter(|element| self.selects_on_focus(element));
+        self.focus(field, foreground).await?;
         let receipt = self.send_key(element.filter(|_| field.is_none()), chord, foreground).await;
         if !chord.stays_in_field() || element.is_some_and(|element| !element.role.is_editable()) {
             self.state.lock().focused = None;
         }
         receipt
+    }
+
+    /// A macOS text area keeps its selection, so there each key can simply name it.
+    fn selects_on_focus(&self, element: &Element) -> bool {
+        element.role.is_editable() && !(self.profile.is_mac() && element.role == Role::TextArea)
     }
 
     async fn press_all(
@@ -266,23 +297,38 @@ impl Window {
             request["element_token"] = token(element)?.into();
         }
         // The driver confirms a key by any change among the windows, which proves nothing.
-        let receipt = self.send("press_key", request, foreground).await?;
-        Ok(if receipt.effect == Effect::Confirmed {
-            receipt.revised(Receipt::sent())
-        } else {
-            receipt
-        })
+        self.send("press_key", request, foreground).await.map(Receipt::at_most_sent)
     }
 
-    /// Gives a Linux field the focus. GTK selects all of a field when that happens, so the
-    /// same call moves the caret to the end, and later keys name no field.
-    async fn focus(&self, field: Option<&Element>) -> Result<()> {
-        let Some(field) = field.filter(|field| self.state.lock().focused != Some(field.index))
-        else {
-            return Ok(());
+    /// Gives a field the focus. GTK and AppKit select all of it when that happens, so the same
+    /// call moves the caret to the end, and later keys name no field.
+    async fn focus(&self, field: Option<&Element>, foreground: bool) -> Result<()> {
+        let Some(field) = field else { return Ok(()) };
+        // The user or the app may move the focus at any time. Only a caller who named no field
+        // means "wherever it is".
+        let has_it = |(index, used): (u64, Instant)| {
+            index == field.index && (field.implied || used.elapsed() < FOCUS_TRUST)
         };
-        let receipt =
-            self.send_key(Some(field), Chord::new(Modifiers::PRIMARY, Key::End), false).await?;
+        let focused = self.state.lock().focused;
+        if !focused.is_some_and(has_it) {
+            self.take_focus(field, foreground).await?;
+        }
+        self.state.lock().focused = Some((field.index, Instant::now()));
+        Ok(())
+    }
+
+    async fn take_focus(&self, field: &Element, foreground: bool) -> Result<()> {
+        let to_end = Chord::new(
+            Modifiers::PRIMARY,
+            if self.profile.is_mac() { Key::Right } else { Key::End },
+        );
+        let receipt = match self.send_key(Some(field), to_end, foreground).await {
+            Err(error) if error.code == Code::Unsupported => match self.click_pixels(Spot::Element(field), Click::PLAIN, foreground).await? {
+                clicked if clicked.is_doubtful() => clicked,
+                _ => self.send_key(None, to_end, foreground).await?,
+            },
+            result => result?,
+        };
         if receipt.is_doubtful() {
             let why = receipt.reason.unwrap_or_else(|| "no reason given".into());
             bail!(
@@ -291,7 +337,6 @@ impl Window {
                 field.title()
             );
         }
-        self.state.lock().focused = Some(field.index);
         Ok(())
     }
 
@@ -367,6 +412,10 @@ impl Window {
         while !field.is_some_and(Element::is_password) && self.read_tree().await.is_ok() {
             verdict = typed.judge(field, before, &self.fields());
             if verdict.executed {
+                // On macOS a web page can show text that its own model never received.
+                if self.profile.is_mac() && field.is_some_and(|field| field.in_web_content) {
+                    verdict = Receipt::sent();
+                }
                 return Receipt { into_password: false, ..receipt.revised(verdict) };
             }
             if started.elapsed() > READ_BACK_WAIT {

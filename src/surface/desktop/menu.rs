@@ -1,6 +1,6 @@
 //! Menus in a native tree: folding closed ones, and finding a command's exact path.
 
-use crate::error::{Result, bail};
+use crate::error::Result;
 use crate::surface::compound::{named, no_entry};
 use crate::ui::{Element, Locator, Role, Visibility};
 
@@ -49,17 +49,13 @@ pub(super) fn fold(elements: &mut Vec<Element>, on_mac: bool) {
 }
 
 /// `path` as the app spells it. Levels that the app fills in only when opened stay as given.
+/// Whether an item is enabled is the driver's to judge: that can change as the window comes forward.
 pub(super) fn exact_path(elements: &[Element], path: &[String]) -> Result<Vec<String>> {
     let mut exact: Vec<String> = Vec::new();
     for name in path {
         let is_child = |element: &&Element| matches!(&element.locator, Locator::MenuPath(own) if own.split_last().is_some_and(|(_, above)| above == exact));
         let entries: Vec<_> = elements.iter().filter(is_child).collect();
         exact.push(match named(entries.iter().copied(), name) {
-            Some(entry) if entry.disabled => bail!(
-                Refused,
-                "The menu item {} is disabled, so nothing was sent.",
-                crate::ui::text::quote(&entry.label)
-            ),
             Some(entry) => entry.label.clone(),
             None if entries.is_empty() => name.clone(),
             None => return Err(no_entry(name, entries.into_iter())),

@@ -1,5 +1,7 @@
 //! Clicks, drags and scrolling in a native window.
 
+use std::time::Instant;
+
 use serde_json::{Value, json};
 
 use super::Window;
@@ -13,6 +15,8 @@ use crate::ui::{
 };
 
 const DRAG_MS: u32 = 200;
+/// Where in a frame to aim, as fractions. The centre is passed over for one that the window cuts.
+const PROBES: [(f64, f64); 5] = [(0.5, 0.5), (0.5, 0.1), (0.15, 0.5), (0.85, 0.5), (0.5, 0.9)];
 const MAX_NOTCHES: f64 = 50.0;
 /// The Linux driver sends one wheel notch for a page. GTK and Qt need about this many.
 const LINUX_NOTCHES_PER_PAGE: f64 = 7.0;
@@ -51,6 +55,9 @@ impl Window {
         foreground: bool,
     ) -> Result<Receipt> {
         let on_mac = self.profile.is_mac();
+        if element.role.is_menu_entry() && click != Click::PLAIN {
+            bail!(InvalidArgument, "A menu entry takes only a plain click, so nothing was sent.");
+        }
         if let Locator::MenuPath(path) = &element.locator {
             return self.invoke_menu(path).await;
         }
@@ -71,11 +78,12 @@ impl Window {
         // A token ignores counts and modifiers, and on an old driver "clicking" a field submits it.
         let presses = on_mac || element.actions.iter().any(|action| action == "AXPress");
         if click == Click::PLAIN && presses && !element.role.is_editable() {
-            return self.send("click", by_token, foreground).await;
+            // When a press fails on macOS, the driver selects the row instead and confirms that.
+            return self.send("click", by_token, foreground).await.map(Receipt::at_most_sent);
         }
         let receipt = self.click_pixels(Spot::Element(element), click, foreground).await?;
         if element.role.is_editable() && click.button == Button::Left {
-            self.state.lock().focused = Some(element.index);
+            self.state.lock().focused = Some((element.index, Instant::now()));
         }
         Ok(receipt)
     }
@@ -271,8 +279,23 @@ impl Window {
             bail!(Stale, "The window has moved since it was read, so nothing was sent. Try again.");
         }
         let visible = element.frame.and_then(|frame| frame.clipped_to(&now.bounds));
-        visible.map(|frame| now.pixel_of(frame.centre())).ok_or_else(|| {
-            fault!(Refused, "{} has no place on screen, so nothing was sent. Scroll to it, or use getScreenshot() and an [x, y] target.", element.title())
+        // A frame is not cut to its scroll view, so part of it may lie under other controls.
+        let controls = &self.state.lock().controls;
+        let is_clear = |point: &Point| {
+            element.locator == Locator::None
+                || controls
+                    .iter()
+                    .all(|(other, frame)| *other == element.locator || !frame.contains(*point))
+        };
+        let probes = visible.into_iter().flat_map(|frame| {
+            PROBES.map(|(across, down)| Point {
+                x: frame.x + frame.width * across,
+                y: frame.y + frame.height * down,
+            })
+        });
+        let overflows = visible != element.frame;
+        probes.skip(usize::from(overflows)).find(is_clear).map(|point| now.pixel_of(point)).ok_or_else(|| {
+            fault!(Refused, "{} has no clear place on screen, so nothing was sent. Scroll to it, or use getScreenshot() and an [x, y] target.", element.title())
         })
     }
 

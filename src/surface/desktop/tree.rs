@@ -4,9 +4,11 @@ use serde::Deserialize;
 
 use super::markdown::{self, Row};
 use super::{Profile, menu, toolkit};
-use crate::ui::text::excerpt;
+use crate::ui::text::{excerpt, words};
 use crate::ui::{Element, Locator, Rect, Role, Visibility, names_a_secret};
 
+/// A table, a row and a cell.
+const ROW_DEPTH: usize = 4;
 /// The macOS actions that the driver can perform. Asked for another, it would press.
 pub(super) const MAC_ACTIONS: [(&str, &str); 6] = [
     ("AXPress", "press"),
@@ -109,7 +111,9 @@ impl WindowState {
                 elements.push(element);
             }
         }
-        if !profile.is_mac() {
+        if profile.is_mac() {
+            mark_rows(&mut elements);
+        } else {
             toolkit::tidy(&mut elements);
         }
         menu::fold(&mut elements, profile.is_mac());
@@ -151,11 +155,22 @@ fn actionable(listed: &Listed, identifier: Option<&str>, profile: &Profile) -> E
     if role.is_text() {
         label = listed.value.as_deref().unwrap_or(label);
         value = None;
+    } else if value.as_deref() == Some(label)
+        && role == Role::TextField
+        && profile.is_mac()
+        && is_password_prompt(label)
+    {
+        // A placeholder poses as both label and value.
+        value = None;
     } else if value.as_deref() == Some(label) && (role.holds_value() || role.is_toggle()) {
         // The label fell back to the value. Were the field empty, it would be the identifier.
         label = identifier.unwrap_or_default();
     }
-    let is_on = listed.selected.or(value.as_deref().map(|value| value == "1"));
+    let is_on = value
+        .as_deref()
+        .filter(|value| ["0", "1"].contains(value))
+        .map(|value| value == "1")
+        .or(listed.selected);
     let toggles = role.is_toggle() || listed.role == "check menu item";
     let values_reported = profile.is_mac() || profile.is_recent();
     let label_may_be_value = match role {
@@ -186,6 +201,8 @@ fn actionable(listed: &Listed, identifier: Option<&str>, profile: &Profile) -> E
         ..Element::default()
     };
     hide_password(&mut element, profile.is_mac());
+    // A placeholder goes once the field is filled, so it is no part of the field's identity.
+    element.label_may_be_value |= element.presumed_password && listed.label == listed.value;
     element
 }
 
@@ -204,13 +221,39 @@ fn actions(native: &[String], role: &Role) -> Vec<String> {
     actions
 }
 
+/// "Confirm password" and "API token", but not "Token limit" or a sentence about passwords.
+fn is_password_prompt(label: &str) -> bool {
+    let words = words(label);
+    let ends_with_secret = names_a_secret(&words[words.len().saturating_sub(1)..].concat())
+        || label.to_lowercase().ends_with("api key");
+    words.len() <= 4 && (ends_with_secret || words.iter().any(|word| word == "password"))
+}
+
+/// macOS omits tables, rows and cells that have no actions, leaving only a jump in depth.
+fn mark_rows(elements: &mut [Element]) {
+    let mut above = vec![0];
+    for element in elements {
+        while above.len() > 1 && above.last() >= Some(&element.depth) {
+            above.pop();
+        }
+        element.repeated = !element.in_web_content
+            && above.last().is_some_and(|depth| element.depth >= depth + ROW_DEPTH);
+        above.extend((!element.role.is_leaf()).then_some(element.depth));
+        // The driver selects the row of a text that is clicked.
+        if element.repeated && element.role.is_text() && element.locator != Locator::None {
+            element.actions.push("AXPress".into());
+        }
+    }
+}
+
 /// macOS marks no password fields, so there the label and the bullets decide.
 fn hide_password(element: &mut Element, presume: bool) {
     let is_bullets =
         |text: &str| !text.is_empty() && text.chars().all(|c| "•●∙*\u{f79a}".contains(c));
     let bullets = element.value.as_deref().is_some_and(is_bullets) || is_bullets(&element.label);
+    element.could_be_password = presume && element.role == Role::TextField;
     element.presumed_password =
-        presume && element.role == Role::TextField && (bullets || names_a_secret(&element.label));
+        element.could_be_password && (bullets || is_password_prompt(&element.label));
     if element.is_password() {
         element.filled = bullets || element.value.take().is_some_and(|value| !value.is_empty());
         element.value = None;

@@ -1,5 +1,7 @@
 //! What the fields of a window, before and after, say about text that was typed.
 
+use std::collections::HashSet;
+
 use crate::ui::{Effect, Element, Receipt};
 
 /// The Linux driver cuts a value at 4,096 characters, so nothing can be said of longer ones.
@@ -13,12 +15,16 @@ pub(super) enum Typed<'a> {
     Whole(&'a str),
 }
 
-impl Typed<'_> {
+impl<'a> Typed<'a> {
+    pub fn text(self) -> &'a str {
+        let (Self::Part(text) | Self::Whole(text)) = self;
+        text
+    }
+
     /// Without a `field`, any that changed may be the one with the focus.
     pub fn judge(self, field: Option<&Element>, before: &[Element], now: &[Element]) -> Receipt {
         // Values come trimmed.
-        let (Self::Part(text) | Self::Whole(text)) = self;
-        let wanted = text.trim();
+        let (text, wanted) = (self.text(), self.text().trim());
         if wanted.is_empty() {
             return Receipt::sent();
         }
@@ -30,9 +36,8 @@ impl Typed<'_> {
         let is_readable = |field: &Element| {
             field.value.as_ref().is_some_and(|value| value.len() + text.len() < READABLE_BYTES)
         };
-        let is_unchanged = |new: &&Element| {
-            before.iter().any(|old| old.identity == new.identity && old.content() == new.content())
-        };
+        let before: HashSet<_> = before.iter().map(|old| (old.identity, old.content())).collect();
+        let is_unchanged = |new: &&Element| before.contains(&(new.identity, new.content()));
         let candidates =
             now.iter().filter(|new| field.is_none_or(|field| field.identity == new.identity));
         let (unchanged, changed): (Vec<_>, Vec<_>) = candidates.partition(is_unchanged);

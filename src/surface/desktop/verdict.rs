@@ -101,16 +101,17 @@ impl Reply {
                     "The app does not let this be set directly. Click it and use typeText."
                 )
             }
+            _ if mentions("GrabFocus returned false") => fault!(Unsupported, "The element would not take the focus, so no key was pressed. Click it first."),
             _ => return None,
         })
     }
 
     /// The receipt for an input call. An error only where it is certain that nothing was sent.
-    pub(super) fn receipt(&self, tool: &str) -> Result<Receipt> {
+    pub(super) fn receipt(&self, tool: &str, by_token: bool) -> Result<Receipt> {
         let code = self.code();
         if self.failed() {
             let may_have_landed = match tool {
-                "type_text" => REFUSED_TOO_LATE.contains(&code),
+                "type_text" => by_token && REFUSED_TOO_LATE.contains(&code),
                 "invoke_menu" => {
                     !["not found", "disabled", "ambiguous"].iter().any(|w| self.text.contains(w))
                 }

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::client::decode;
 use super::pointer::Shot;
 use super::tree::WindowState;
+use super::typed::Typed;
 use super::verdict::window_closed;
 use super::{Desktop, Profile, WindowInfo, menu};
 use crate::error::{Code, Result, bail, fault};
@@ -43,8 +44,10 @@ pub(super) struct State {
     pub landmarks: Vec<Element>,
     /// The screenshot that `[x, y]` targets refer to.
     pub shot: Option<Shot>,
-    /// The field that our own input gave the keyboard focus.
-    pub focused: Option<u64>,
+    /// The field that our own input gave the keyboard focus, and when it was last used.
+    pub focused: Option<(u64, Instant)>,
+    /// The frames of the latest read's controls.
+    pub controls: Vec<(Locator, Rect)>,
     /// Where the window was when the frames of the latest read were taken.
     pub read_bounds: Rect,
     /// The fields that were given a value since the latest read.
@@ -143,6 +146,10 @@ impl Window {
         state.identifier.identify(&mut elements);
         state.read_bounds = bounds;
         state.written.clear();
+        let solid =
+            elements.iter().filter(|element| element.is_control() && element.role.is_leaf());
+        state.controls =
+            solid.filter_map(|control| Some((control.locator.clone(), control.frame?))).collect();
         let is_landmark =
             |e: &&Element| e.role.is_editable() || matches!(e.locator, Locator::MenuPath(_));
         state.landmarks = elements.iter().filter(is_landmark).cloned().collect();
@@ -315,7 +322,7 @@ impl Surface for Window {
             }
             Action::Secondary(element, name) => self.secondary(element, name, foreground).await,
             Action::SetValue(element, value) => self.set_value(element, value, foreground).await,
-            Action::Type(field, text) => self.type_text(field, text, foreground).await,
+            Action::Type(field, text) => self.type_text(field, Typed::Part(text), foreground).await,
             Action::Paste(field, text) => self.paste(field, text, foreground).await,
             Action::Key(element, chord) => self.press(element, chord, foreground).await,
             Action::Select(field, range) => self.select(field, range, foreground).await,

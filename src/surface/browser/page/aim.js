@@ -6,7 +6,8 @@
 /**
  * @typedef {object} Guard
  * @property {(event: Event) => boolean} accepts
- * @property {"hit" | "miss" | null} verdict
+ * @property {() => boolean} slipped Whether the element has moved out from under the press.
+ * @property {"hit" | "miss" | "slipped" | null} verdict
  * @property {number} expires So that a lost server never blocks the user's own input.
  */
 
@@ -22,7 +23,8 @@ let guard = null;
 function check(event) {
   if (!guard || !event.isTrusted || performance.now() > guard.expires) return;
   guard.verdict ??= guard.accepts(event) ? "hit" : "miss";
-  if (guard.verdict === "miss") {
+  if (guard.verdict === "hit" && event.type === "pointerup" && guard.slipped()) guard.verdict = "slipped";
+  if (guard.verdict === "miss" || (guard.verdict === "slipped" && event.type === "click")) {
     event.preventDefault();
     event.stopImmediatePropagation();
   }
@@ -31,12 +33,13 @@ function check(event) {
 /**
  * Until `disarm`, the first press or edit must satisfy `accepts` or the page never hears of it.
  * @param {Guard["accepts"]} accepts
+ * @param {Guard["slipped"]} slipped
  */
-function arm(accepts = () => false) {
+function arm(accepts = () => false, slipped = () => false) {
   for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu", "keydown", "beforeinput"]) {
     addEventListener(type, check, true);
   }
-  guard = { accepts, verdict: null, expires: performance.now() + GUARD_MS };
+  guard = { accepts, slipped, verdict: null, expires: performance.now() + GUARD_MS };
 }
 
 function disarm() {
@@ -157,26 +160,34 @@ async function aim(id, { presses, retry, scroll }) {
   const { node, subject } = ensureUsable(id, !presses);
   const labels = labelsOf(subject);
   const owners = [shown, subject, ...labels];
-  let point = clearPoint([node, ...labels], owners);
+  // The middle of a card may hold an icon with a handler of its own. Its first text does not.
+  const firstText = node instanceof Element && !roleOf(subject) ? document.createTreeWalker(node, NodeFilter.SHOW_TEXT, (text) => Number(/\S/.test(text.nodeValue ?? "")) || NodeFilter.FILTER_SKIP).nextNode() : null;
+  const parts = [...(firstText ? [firstText] : []), node, ...labels];
+  let point = clearPoint(parts, owners);
   // Only the top frame can tell whether a point of an inner one is in view.
   if (scroll && (!point || window !== top)) {
-    shown.scrollIntoView({ block: point ? "nearest" : "center", inline: "nearest", behavior: "instant" });
-    point = clearPoint([node, ...labels], owners);
+    shown.scrollIntoView({ block: point && !retry ? "nearest" : "center", inline: "nearest", behavior: "instant" });
+    point = clearPoint(parts, owners);
   }
   if (!point) {
     const box = shown.getBoundingClientRect();
     throw coveredBy(elementAt(box.x + box.width / 2, box.y + box.height / 2));
   }
-  if (presses) {
-    arm((event) => {
-      try {
-        ensureUsable(id);
-      } catch {
-        return false;
-      }
-      return event instanceof MouseEvent && isInside(elementAt(event.clientX, event.clientY), owners);
-    });
-  }
+  const { x, y } = point;
+  /** @param {Event} event */
+  const accepts = (event) => {
+    try {
+      ensureUsable(id);
+    } catch {
+      return false;
+    }
+    return event instanceof MouseEvent && isInside(elementAt(event.clientX, event.clientY), owners);
+  };
+  const slipped = () => {
+    const boxes = owners.flatMap(boxesOf);
+    return boxes.length > 0 && !boxes.some((box) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom);
+  };
+  if (presses) arm(accepts, slipped);
   return point;
 }
 

@@ -30,7 +30,7 @@ function beginEdit(field) {
  * @param {number} id
  * @param {"all" | "keep"} selection
  */
-function focus(id, selection) {
+async function focus(id, selection) {
   const { subject } = ensureUsable(id);
   const isField = subject instanceof HTMLInputElement || subject instanceof HTMLTextAreaElement;
   if (selection === "all" && (isField ? subject.readOnly : !(subject instanceof HTMLElement && subject.isContentEditable))) {
@@ -38,6 +38,8 @@ function focus(id, selection) {
   }
   const hadFocus = activeElement() === subject;
   if (subject instanceof HTMLElement || subject instanceof SVGElement) subject.focus();
+  // Some fields select themselves a moment after they get the focus.
+  if (selection === "keep" && !hadFocus) await new Promise((resolve) => setTimeout(resolve));
   if (activeElement() !== subject) throw new Refusal("refused", "it cannot take the focus; a dialog may be holding it");
   if (selection === "all" || !hadFocus) {
     if (isField) subject.select();
@@ -53,6 +55,10 @@ function describeFocus() {
   if (element && roleOf(element) === "iframe") return { frame: idOf(element) };
   if (!element || (element === document.body && !document.body.isContentEditable)) {
     throw new Refusal("refused", "nothing has the focus. Name a field, or click one first");
+  }
+  // A space would press it.
+  if (/^(button|link|checkbox|radio|switch|tab|option|menuitem)/.test(roleOf(element))) {
+    throw new Refusal("refused", `the focus is on a ${roleOf(element)}, which takes no text. Name a field`);
   }
   return beginEdit(element);
 }
@@ -83,7 +89,7 @@ function finishEdit(text, replaces) {
 function assign(id, value) {
   const { subject } = ensureUsable(id);
   if (subject instanceof HTMLSelectElement) {
-    const options = [...subject.options].filter((option) => !option.disabled);
+    const options = [...subject.options].filter((option) => !option.matches(":disabled"));
     const tests = [
       (/** @type {HTMLOptionElement} */ option) => clean(option.label) === value,
       (/** @type {HTMLOptionElement} */ option) => option.value === value,
@@ -133,9 +139,9 @@ function offerPaste(text) {
  * @param {number} start
  * @param {number} end
  */
-function selectText(id, start, end) {
+async function selectText(id, start, end) {
   const { subject } = ensureUsable(id);
-  focus(id, "keep");
+  await focus(id, "keep");
   disarm();
   if (subject instanceof HTMLInputElement || subject instanceof HTMLTextAreaElement) {
     if (subject.selectionStart === null) throw new Refusal("unsupported", "inputs of its type allow no selection; use setValue");

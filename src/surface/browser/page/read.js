@@ -1,6 +1,6 @@
 // Reading a document into rows, and finding a row's node again.
 
-/* global INTERACTIVE, CONTAINERS, NEVER_SHOWN, closedRoots, labelsByRoot, shadowOf, childrenOf, clean, roleOf, nameOf, labelsOf, isRow, rowText, isDisabled, valueOf, textOf */
+/* global INTERACTIVE, CONTAINERS, NAMED_BY_VALUE, NEVER_SHOWN, closedRoots, labelsByRoot, shadowOf, childrenOf, clean, roleOf, nameOf, labelsOf, isRow, rowText, isDisabled, valueOf, textOf */
 /* exported read, resolve, takeSuspects, adoptRoot, idOf, Refusal */
 
 /**
@@ -8,19 +8,22 @@
  * @property {number} id
  * @property {Node} node
  * @property {Element} subject What it stands for: itself, or a label's hidden control.
- * @property {Element | null} row
+ * @property {Row | null} row
  * @property {string} meaning When this changes, the page has reused the node for something else.
  *
  * @typedef {object} Scope What an element inherits from its ancestors.
  * @property {number} depth
- * @property {Element | null} row
+ * @property {Row | null} row
  * @property {boolean} mute Its text is part of a name, or cannot be seen.
  * @property {boolean} pointer
+ * @property {string} collapsed Inside a box with no size: the kind of positioning that escapes it.
  * @property {{left: number, top: number, right: number, bottom: number}} clip
  */
 
 // The same bits as in rows.rs.
 const FLAG = { disabled: 1, checkable: 2, checked: 4, selected: 8, expandable: 16, expanded: 32, onScreen: 128, clickable: 256, filled: 512 };
+/** Elements whose children are never shown as they are. */
+const OPAQUE = new Set(["video", "audio", "title", "desc", "defs"]);
 const MAX_ROWS = 50_000;
 const MAX_TEXT = 20_000;
 const MAX_SUSPECTS = 3000;
@@ -47,19 +50,34 @@ class Refusal extends Error {
   }
 }
 
+/** The page's route when it was last read or checked. A script can navigate without loading. */
+let route = "";
+
+function beginVisit() {
+  labelsByRoot.clear();
+  route = location.pathname + (/^#[/!]/.test(location.hash) ? location.hash.split("?")[0] : "");
+}
+
 /**
- * Outside a list, a count in a label may change without changing what the control is.
+ * A badge such as "Inbox (3)" may change without changing what the control is.
  * @param {string} role
  * @param {string} name
  * @param {string} context
- * @param {Element | null} row
  */
-const meaningOf = (role, name, context, row) => (row ? `${role}\n${name}\n${context}` : `${role}\n${name.replace(/\d+/g, "")}`);
+const meaningOf = (role, name, context) => `${route}\n${role}\n${name.endsWith(")") ? name.replace(/ ?\(\d+\)$/, "") : name}\n${context}`;
+
+/**
+ * @param {Row | null} row
+ * @param {Element} element
+ * @param {string} role
+ * @param {string} name
+ */
+const contextOf = (row, element, role, name) => (row ? rowText(row, element, !(name && NAMED_BY_VALUE.has(role))) : "");
 
 /**
  * @param {Node} node
  * @param {Element} subject
- * @param {Element | null} row
+ * @param {Row | null} row
  * @param {string} meaning
  */
 function register(node, subject, row, meaning) {
@@ -71,7 +89,7 @@ function register(node, subject, row, meaning) {
 }
 
 /** @param {Element} frame */
-const idOf = (frame) => entries.get(frame)?.id ?? register(frame, frame, null, meaningOf("iframe", nameOf(frame, "iframe"), "", null));
+const idOf = (frame) => entries.get(frame)?.id ?? register(frame, frame, null, meaningOf("iframe", nameOf(frame, "iframe"), ""));
 
 /**
  * The entry with this id, if its node is still there and still means the same.
@@ -81,10 +99,11 @@ function resolve(id) {
   const entry = listed.get(id);
   if (!entry?.node.isConnected) throw new Refusal("stale");
   const { node, subject, row } = entry;
-  labelsByRoot.clear();
+  beginVisit();
   const role = roleOf(subject);
-  const meaning = node instanceof Element ? meaningOf(role, nameOf(subject, role), row ? rowText(row, node) : "", row) : node.nodeValue;
-  if (meaning !== entry.meaning || (row && !row.isConnected)) throw new Refusal("stale");
+  const name = node instanceof Element ? nameOf(subject, role) : "";
+  const meaning = node instanceof Element ? meaningOf(role, name, contextOf(row, node, role, name)) : route + node.nodeValue;
+  if (meaning !== entry.meaning) throw new Refusal("stale");
   return entry;
 }
 
@@ -111,7 +130,7 @@ function flagsOf(element, role) {
  */
 function detailsOf(element, submitButtons) {
   if (element instanceof HTMLSelectElement) {
-    return { options: [...element.options].filter((option) => !option.disabled && !option.hidden).map((option) => clean(option.label)) };
+    return { options: [...element.options].filter((option) => !option.matches(":disabled,[hidden]")).map((option) => clean(option.label)) };
   }
   if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return null;
   const { form } = element;
@@ -120,6 +139,19 @@ function detailsOf(element, submitButtons) {
     submitButtons.set(form, button ? nameOf(button, "button") : "");
   }
   return { purpose: clean(`${element.type} ${element.name} ${element.autocomplete}`), submits: (form && submitButtons.get(form)) || null };
+}
+
+/**
+ * Whether it is a toast, drawer or dialog that is waiting out of sight for its turn.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {boolean} isTransparent
+ */
+function isPutAway(element, style, isTransparent) {
+  if (isTransparent && style.pointerEvents === "none") return true;
+  if (style.position !== "fixed") return false;
+  const box = element.getBoundingClientRect();
+  return box.width > 0 && box.height > 0 && (box.right <= 0 || box.bottom <= 0 || box.left >= innerWidth || box.top >= innerHeight);
 }
 
 /** @param {Element} element */
@@ -148,9 +180,11 @@ function read() {
   const submitButtons = new Map();
   /** Inline text that has no row yet. @type {{text: string, node: Text, parent: Element, scope: Scope} | null} */
   let run = null;
+  const viewportClip = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
   listed = new Map();
   suspects = [];
-  labelsByRoot.clear();
+  beginVisit();
+  let showsPassword = false;
 
   /**
    * @param {number} id
@@ -172,7 +206,7 @@ function read() {
     if (!run) return;
     const { text, node, parent, scope } = run;
     run = null;
-    if (/[\p{L}\p{N}\p{So}]/u.test(text)) push(register(node, parent, null, node.data), "text", clean(text, MAX_TEXT), 0, parent, scope);
+    if (/[\p{L}\p{N}\p{S}%]|^\s*-\s*$/u.test(text)) push(register(node, parent, null, route + node.data), "text", clean(text, MAX_TEXT), 0, parent, scope);
   }
 
   /**
@@ -184,8 +218,9 @@ function read() {
    */
   function list(element, subject, role, name, scope) {
     flush();
-    const context = scope.row ? rowText(scope.row, element) : "";
-    const id = register(element, subject, scope.row, meaningOf(role, name, context, scope.row));
+    const context = contextOf(scope.row, element, role, name);
+    showsPassword ||= role === "password" && subject.matches(":not([type=password])") && Boolean(valueOf(subject, role));
+    const id = register(element, subject, scope.row, meaningOf(role, name, context));
     const row = push(id, role, name, flagsOf(subject, role) | (role ? 0 : FLAG.clickable), element, scope);
     const value = role === "password" ? null : valueOf(subject, role);
     const details = role === "link" ? null : detailsOf(subject, submitButtons);
@@ -204,14 +239,16 @@ function read() {
     if (element instanceof HTMLLabelElement && element.control) {
       // A styled label often stands in for a checkbox or file input that is not shown.
       const { control } = element;
-      const standsIn = !control.checkVisibility({ visibilityProperty: true }) && control.matches("[type=checkbox],[type=radio],[type=file]");
+      const isShown = control.checkVisibility({ visibilityProperty: true }) && control.ariaHidden !== "true";
+      const standsIn = !isShown && control.matches("[type=checkbox],[type=radio],[type=file]");
       if (standsIn && labelsOf(control)[0] === element) list(element, control, roleOf(control), nameOf(control, roleOf(control)), scope);
-      return { ...scope, mute: true };
+      return isShown || standsIn ? { ...scope, mute: true } : scope;
     }
     if (element instanceof HTMLLegendElement && !element.previousElementSibling) return { ...scope, mute: true };
     const looksClickable = (pointer && !scope.pointer) || element.hasAttribute("onclick");
     if (!role && (!looksClickable || scope.mute || element === document.body || element === document.documentElement)) return scope;
     const holdsControls = (element.firstElementChild !== null && element.querySelector(INTERACTIVE) !== null) || Boolean(shadowOf(element)?.querySelector(INTERACTIVE));
+    // Its text is listed instead, and can be clicked without touching the controls inside.
     if (!role && (holdsControls || textOf(element).length > 200)) return scope;
     const name = nameOf(element, role);
     if (CONTAINERS.has(role)) {
@@ -238,27 +275,28 @@ function read() {
     const isBlock = (display !== "inline" && display !== "contents") || tag === "br";
     if (isBlock) flush();
     noteIfSuspect(element);
-    const isVisible = style.visibility === "visible";
+    const isTransparent = style.opacity === "0";
+    if (isBlock && !(element instanceof HTMLInputElement) && isPutAway(element, style, isTransparent)) return;
+    const escapes = outer.collapsed && (style.position === "fixed" || style.position === outer.collapsed);
+    const isVisible = style.visibility === "visible" && (!outer.collapsed || escapes);
     const pointer = style.cursor === "pointer";
     let scope = isVisible ? classify(element, outer, pointer) : outer;
-    if (!scope || tag === "svg" || tag === "video" || tag === "audio" || (isBlock && style.contentVisibility === "hidden")) return;
+    if (!scope || OPAQUE.has(tag) || (tag === "svg" && !element.querySelector("text,a")) || (isBlock && style.contentVisibility === "hidden")) return;
 
-    let { clip } = scope;
+    let clip = escapes ? viewportClip : scope.clip;
+    let collapsed = escapes ? "" : outer.collapsed;
     if (isBlock && style.overflowY !== "visible" && element !== document.body && element !== document.documentElement) {
       const box = element.getBoundingClientRect();
-      // Positioned children can escape a box with no size, but the text inside it cannot.
-      if (box.height <= 1 || box.width <= 1) {
-        if (style.position !== "static" || box.width > 1) return;
-      } else {
-        clip = { left: Math.max(clip.left, box.left), top: Math.max(clip.top, box.top), right: Math.min(clip.right, box.right), bottom: Math.min(clip.bottom, box.bottom) };
-      }
+      if (box.height <= 1 || box.width <= 1) collapsed = style.position === "static" && collapsed !== "fixed" ? "absolute" : "fixed";
+      else clip = { left: Math.max(clip.left, box.left), top: Math.max(clip.top, box.top), right: Math.min(clip.right, box.right), bottom: Math.min(clip.bottom, box.bottom) };
     }
-    scope = { depth: scope.depth, row: isBlock && isRow(element) ? element : scope.row, mute: scope.mute || style.opacity === "0", pointer, clip };
+    const row = isBlock && isRow(element) ? { element, outer: scope.row } : scope.row;
+    scope = { depth: scope.depth, row, mute: scope.mute || isTransparent, pointer, clip, collapsed };
     const isFolded = element instanceof HTMLDetailsElement && !element.open;
     for (const child of childrenOf(element)) {
       if (child instanceof Element) {
         if (!isFolded || child.localName === "summary") visit(child, scope);
-      } else if (child instanceof Text && isVisible && !scope.mute && !isFolded) {
+      } else if (child instanceof Text && isVisible && !collapsed && !scope.mute && !isFolded) {
         if (run) run.text += child.data;
         else if (/\S/.test(child.data)) run = { text: child.data, node: child, parent: element, scope };
       }
@@ -266,12 +304,14 @@ function read() {
     if (isBlock) flush();
   }
 
-  const clip = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
-  if (document.documentElement) visit(document.documentElement, { depth: 0, row: null, mute: false, pointer: false, clip });
+  // A modal dialog makes the rest of the page inert.
+  const root = [...document.querySelectorAll("dialog:modal")].at(-1) ?? document.documentElement;
+  if (root) visit(root, { depth: 0, row: null, mute: false, pointer: false, clip: viewportClip, collapsed: "" });
   flush();
   return JSON.stringify({
     rows,
     suspects: suspects.length,
+    showsPassword,
     title: clean(document.title),
     url: location.href,
     origin: self.origin,

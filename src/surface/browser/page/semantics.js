@@ -1,10 +1,10 @@
 // What an element is and what it is called. The files of this folder share one function scope,
 // in a world that the page's own scripts cannot reach.
 
-/* exported INTERACTIVE, CONTAINERS, NEVER_SHOWN, closedRoots, labelsByRoot, shadowOf, childrenOf, parentOf, clean, roleOf, nameOf, textOf, labelsOf, isRow, rowText, isDisabled, valueOf */
+/* exported INTERACTIVE, CONTAINERS, NAMED_BY_VALUE, NEVER_SHOWN, closedRoots, labelsByRoot, shadowOf, childrenOf, parentOf, clean, roleOf, nameOf, textOf, labelsOf, isRow, rowText, isDisabled, valueOf */
 
 const INTERACTIVE =
-  "a[href],button,input,select,textarea,summary,[contenteditable]:not([contenteditable=false])," +
+  "a[href],button,input,select,textarea,summary,[onclick],[contenteditable]:not([contenteditable=false])," +
   "[role=button],[role=link],[role=checkbox],[role=radio],[role=switch],[role=tab],[role=menuitem],[role=option],[role=combobox],[role=textbox]";
 const CONTROLS = new Set(
   "button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option treeitem textbox searchbox combobox spinbutton slider".split(" "),
@@ -25,7 +25,12 @@ const INPUT_ROLES = {
 const NAMED_BY_VALUE = new Set(["textbox", "textarea", "searchbox", "password", "combobox", "spinbutton", "slider", "select", "iframe", "progressbar"]);
 const NEVER_SHOWN = new Set(["script", "style", "noscript", "template", "head", "datalist"]);
 const MAX_NAME = 400;
-const MAX_ROW_TEXT = 80;
+const MAX_ROW_TEXT = 200;
+const ROW_LEVELS = 3;
+const ROW_NODES = 80;
+const ROW_PIECES = 8;
+
+/** @typedef {{element: Element, outer: Row | null}} Row */
 
 /** Closed shadow roots, which only DevTools can hand us. @type {WeakMap<Element, ShadowRoot>} */
 const closedRoots = new WeakMap();
@@ -60,10 +65,15 @@ function parentOf(node) {
 }
 
 /**
+ * A cut drops its unfinished word, which could be the start of a secret that masking would miss.
  * @param {string | null | undefined} text
  * @param {number} [limit]
  */
-const clean = (text, limit = MAX_NAME) => (text ? text.replace(/\s+/g, " ").trim().slice(0, limit).toWellFormed() : "");
+function clean(text, limit = MAX_NAME) {
+  if (!text) return "";
+  const line = text.replace(/\s+/g, " ").trim();
+  return (line.length > limit ? `${line.slice(0, limit).replace(/[!-~]{1,200}$/, "")}…` : line).toWellFormed();
+}
 
 /**
  * The ARIA role, plus "select", "textarea", "password" and "iframe". Empty if it has none we list.
@@ -188,27 +198,35 @@ function isRow(element) {
 }
 
 /**
- * The first words of `row` that are not a button's, a field's or `control`'s own.
- * @param {Element} row
+ * The text that says which row a control is in: what comes before it in the nearest row that has
+ * any, or else what follows. Buttons' own text and a quantity between two of them say nothing.
+ * @param {Row | null} row
  * @param {Element} control
- * @returns {string}
+ * @param {boolean} mayFollow What follows a named field is usually a message about it.
  */
-function rowText(row, control) {
-  let budget = 60;
-  let figure = "";
-  /** @param {Element} element @returns {string} */
-  const search = (element) => {
-    for (const child of childrenOf(element)) {
-      if (--budget < 0) break;
-      if (child instanceof Text) {
-        if (/\p{L}/u.test(child.data)) return element.childElementCount ? child.data : (element.textContent ?? "");
-        figure ||= child.data.trim();
-      } else if (child instanceof Element && child !== control && !child.matches("button,select,textarea,script,style,[role=button],[contenteditable],[hidden]")) {
-        const found = child.checkVisibility() || child instanceof HTMLSlotElement ? search(child) : "";
-        if (found) return found;
+function rowText(row, control, mayFollow) {
+  for (let level = 0; row && level < ROW_LEVELS; row = row.outer, level++) {
+    /** @type {string[]} */
+    const pieces = [];
+    let [budget, afterButton, finished] = [ROW_NODES, false, false];
+    /** @param {Element} element */
+    const search = (element) => {
+      for (const child of childrenOf(element)) {
+        if (finished || --budget < 0) return;
+        if (child === control) {
+          finished = pieces.length > 0 || !mayFollow;
+        } else if (child instanceof Text) {
+          const piece = child.data.trim();
+          if (piece && !(afterButton && /^\d{1,2}$/.test(piece))) finished = pieces.push(piece) === ROW_PIECES;
+        } else if (child instanceof Element) {
+          const isButton = child.matches("button,[role=button]");
+          afterButton ||= isButton;
+          if (!isButton && !child.matches("select,textarea,script,style,[contenteditable]") && (child.checkVisibility() || child instanceof HTMLSlotElement || child.contains(control))) search(child);
+        }
       }
-    }
-    return "";
-  };
-  return clean(search(row) || figure, MAX_ROW_TEXT);
+    };
+    if (row.element.firstChild !== control || control.nextSibling) search(row.element);
+    if (pieces.length) return clean(pieces.join(" "), MAX_ROW_TEXT);
+  }
+  return "";
 }
