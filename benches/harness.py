@@ -113,6 +113,12 @@ def median(runs: int, sample: Callable[[], float]) -> float:
     return statistics.median([sample() for _ in range(runs + 1)][1:])
 
 
+def side_by_side(runs: int, samplers: dict[str, Callable[[], float]]) -> dict[str, float]:
+    """Medians. They take turns, so that a machine whose speed drifts treats them alike."""
+    rounds = [{name: sample() for name, sample in samplers.items()} for _ in range(runs + 1)]
+    return {name: statistics.median(turn[name] for turn in rounds[1:]) for name in samplers}
+
+
 def until(holds: Callable[[], Any]) -> Any:
     deadline = time.monotonic() + 20
     while not (value := holds()):

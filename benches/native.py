@@ -3,11 +3,12 @@
 import json
 import time
 from collections.abc import Callable
+from functools import partial
 
-from harness import DRIVER, Client, form, jev_bot, median, report, select_form, timed, until
+from harness import DRIVER, Client, form, jev_bot, report, select_form, side_by_side, timed, until
 
 VALUES = {"Name": "Ada", "Email": "ada@example.com", "City": "Oslo"}
-RUNS = 7
+RUNS = 5
 # An agent thinks between its read and its input, so no read is still fresh.
 THINKING_SECONDS = 1.2
 
@@ -18,6 +19,7 @@ def through_jev_bot(client: Client, pid: int) -> Task:
     client.js(select_form(pid))
     found = json.loads(client.js("JSON.stringify(await app.find({}))"))
     number = {e.get("label"): e["index"] for e in found if e["role"] != "AXStaticText"}
+    client.js(f"await app.click({number['Subscribe']}); await app.click({number['Subscribe']})")
     fill = "".join(f"await app.setValue({number[name]}, '{text}');" for name, text in VALUES.items())
     clicks = f"await app.click({number['Subscribe']}); await app.click({number['Submit']});"
     return lambda: client.js(f"{fill}{clicks} await app.getAXState()")
@@ -31,6 +33,8 @@ def driver_steps(client: Client, pid: int) -> tuple[dict, list[tuple[str, dict]]
     window = {"pid": pid, "window_id": until(find_window)["window_id"]}
     state = client.result("get_window_state", **window, tree_format="elements")
     token = {e.get("label"): e["element_token"] for e in state["structuredContent"]["elements"]}
+    for _ in range(2):
+        client.call("click", **window, element_token=token["Subscribe"])
     steps = [("set_value", {"element_token": token[k], "value": v}) for k, v in VALUES.items()]
     steps += [("click", {"element_token": token[name]}) for name in ("Subscribe", "Submit")]
     return window, [(tool, window | arguments) for tool, arguments in steps]
@@ -62,29 +66,40 @@ def through_run_script(client: Client, pid: int) -> Task:
     return lambda: client.call("run_script", script=script)
 
 
-def measure(client: Client, prepare: Callable[[Client, int], Task]) -> float:
-    def sample() -> float:
-        with form() as (pid, submitted):
-            task, seen = prepare(client, pid), []
-            time.sleep(THINKING_SECONDS)
-            ms = timed(lambda: seen.append(task()))
-            assert submitted() == [VALUES | {"subscribe": True, "Password": ""}], submitted()
-            assert "Thanks, Ada" in seen[0], seen
-            return ms
+def sample(client: Client, prepare: Callable[[Client, int], Task]) -> float:
+    """Preparing ticks and unticks the box, since a session's first cursor move is free."""
+    with form() as (pid, submitted):
+        task, seen = prepare(client, pid), []
+        time.sleep(THINKING_SECONDS)
+        ms = timed(lambda: seen.append(task()))
+        assert submitted() == [VALUES | {"subscribe": True, "Password": ""}], submitted()
+        assert "Thanks, Ada" in seen[0], seen
+        return ms
 
-    with client:
-        return median(RUNS, sample)
+
+def sample_new(start: Callable[[], Client], prepare: Callable[[Client, int], Task]) -> float:
+    """A driver goes on drawing its cursor, which would slow down whoever came next."""
+    with start() as client:
+        return sample(client, prepare)
+
+
+def default_driver() -> Client:
+    return Client(DRIVER, "mcp")
+
+
+def tuned_driver() -> Client:
+    client = Client(DRIVER, "mcp", CUA_DRIVER_WINDOW_CHANGE_TIMEOUT_MS="0")
+    client.call("set_agent_cursor_motion", glide_duration_ms=1, dwell_after_click_ms=0)
+    return client
 
 
 def main() -> None:
-    figures = {"jev-bot": measure(jev_bot(), through_jev_bot)}
-    for name, prepare in [
-        ("single tools", through_single_tools),
-        ("`run_steps`", through_run_steps),
-        ("`run_script`", through_run_script),
-    ]:
-        figures[f"cua-driver, {name}"] = measure(Client(DRIVER, "mcp"), prepare)
-    tuned = Client(DRIVER, "mcp", CUA_DRIVER_WINDOW_CHANGE_TIMEOUT_MS="0")
-    tuned.call("set_agent_cursor_motion", glide_duration_ms=1, dwell_after_click_ms=0)
-    figures["floor: tuned driver calls, unchecked"] = measure(tuned, through_single_tools)
-    report("Native form", "ms", figures)
+    contenders = {
+        "jev-bot": (jev_bot, through_jev_bot),
+        "cua-driver, single tools": (default_driver, through_single_tools),
+        "cua-driver, `run_steps`": (default_driver, through_run_steps),
+        "cua-driver, `run_script`": (default_driver, through_run_script),
+        "floor: tuned driver calls, unchecked": (tuned_driver, through_single_tools),
+    }
+    samplers = {name: partial(sample_new, *how) for name, how in contenders.items()}
+    report("Native form", "ms", side_by_side(RUNS, samplers))

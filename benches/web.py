@@ -2,8 +2,9 @@
 
 import json
 import time
+from contextlib import ExitStack, closing
 
-from harness import jev_bot, median, report, timed, until
+from harness import jev_bot, median, report, side_by_side, timed, until
 from native import VALUES
 from pages import FIVE_FIELDS, Site
 from peers import PEERS, JevBot
@@ -33,14 +34,11 @@ def read_links(peer: JevBot) -> float:
     return ms
 
 
-def compare(peer: JevBot, site: Site) -> tuple[float, float, float]:
-    # Ten steps: open, read, three fields, a checkbox, Submit, read, a link, read.
+def bytes_shown(peer: JevBot, site: Site) -> int:
+    """Ten steps: open, read, three fields, a checkbox, Submit, read, a link, read."""
     snapshot = fill_form(peer, site)[1]
     assert "Fill it in" in peer.act({}, [peer.ref("Help", snapshot)]) or "Fill it" in peer.read()
-    shown = peer.client.shown
-    form_ms = median(RUNS, lambda: fill_form(peer, site)[0])
-    peer.open(f"{site.url}/links")
-    return form_ms, median(RUNS, lambda: read_links(peer)), shown
+    return peer.client.shown
 
 
 def act_on_five_fields(site: Site, one_field_at_a_time: bool) -> tuple[float, int]:
@@ -62,16 +60,16 @@ def act_on_five_fields(site: Site, one_field_at_a_time: bool) -> tuple[float, in
 
 
 def main() -> None:
-    site, figures = Site(), {}
-    for kind in PEERS:
-        peer = kind()
-        try:
-            figures[peer.name] = compare(peer, site)
-        finally:
-            peer.close()
-    tables = [("Page form", "ms"), ("Read of 1,500 links", "ms"), ("Shown in ten steps", "bytes")]
-    for column, (title, unit) in enumerate(tables):
-        report(title, unit, {name: row[column] for name, row in figures.items()})
+    site = Site()
+    with ExitStack() as stack:
+        peers = [stack.enter_context(closing(kind())) for kind in PEERS]
+        report("Shown in ten steps", "bytes", {p.name: bytes_shown(p, site) for p in peers})
+        forms = {p.name: lambda p=p: fill_form(p, site)[0] for p in peers}
+        report("Page form", "ms", side_by_side(RUNS, forms))
+        for peer in peers:
+            peer.open(f"{site.url}/links")
+        reads = {p.name: lambda p=p: read_links(p) for p in peers}
+        report("Read of 1,500 links", "ms", side_by_side(RUNS, reads))
 
     (ours, few), (serial, many) = (act_on_five_fields(site, flag) for flag in (False, True))
     figures = {"jev-bot": ours, f"one action a request ({many} requests, against {few})": serial}

@@ -7,13 +7,13 @@ use super::{Capture, Image, SELECTOR_WAIT, Surface, Tracking};
 use crate::error::{Code, Error, Result, bail, fault};
 use crate::sync::Lock;
 use crate::ui::{
-    Action, Counter, Effect, Element, MAX_ELEMENTS, Masker, Numbering, Opened, Receipt, Selector,
-    Snapshot,
+    Action, Counter, Effect, Element, MAX_ELEMENTS, Masker, Numbering, Opened, Receipt, Role,
+    Selector, Snapshot, Spot,
 };
 
 /// A read this recent, with no input since, is as good as another.
 const FRESH: Duration = Duration::from_millis(50);
-/// How long a widget-tracking token is trusted across writes to other fields.
+/// How long a widget-tracking token is trusted while other fields are filled in.
 const BURST: Duration = Duration::from_secs(1);
 const FIRST_POLL: Duration = Duration::from_millis(10);
 const SLOWEST_POLL: Duration = Duration::from_millis(150);
@@ -30,7 +30,7 @@ pub struct Shared {
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum SinceRead {
     Nothing,
-    FieldWrites,
+    FormFilling,
     Anything,
 }
 
@@ -138,7 +138,7 @@ impl View {
             Tracking::Widget => {
                 !element.repeated
                     && !element.disabled
-                    && self.since_read <= SinceRead::FieldWrites
+                    && self.since_read <= SinceRead::FormFilling
                     && self.read_at.elapsed() < BURST
             }
             Tracking::Position => false,
@@ -250,8 +250,12 @@ impl View {
         if element.is_some_and(Element::is_password) {
             mask_text(&self.shared.masker);
         }
-        let writes_field = matches!(action, Action::SetValue(field, _) if field.role.is_editable());
-        let change = if writes_field { SinceRead::FieldWrites } else { SinceRead::Anything };
+        let fills_in = match action {
+            Action::SetValue(field, _) => field.role.is_editable(),
+            Action::Click(Spot::Element(element), _) => element.role == Role::CheckBox,
+            _ => false,
+        };
+        let change = if fills_in { SinceRead::FormFilling } else { SinceRead::Anything };
         let before = std::mem::replace(&mut self.since_read, SinceRead::Anything);
 
         let enclosing = self.mark_in_flight(Some(action.title()));

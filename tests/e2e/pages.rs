@@ -77,7 +77,7 @@ fn five_thousand_links_fit_the_budget_and_stay_reachable() {
         .lacks("left out");
     bot.ok("await tab.click({label: 'Link number 4999'}); await tab.getAXState()").has("Arrived");
     assert_eq!(site.received("/go"), ["4999"]);
-    bot.err("await tab.evaluate(() => { document.body.innerHTML = '<a href=#>x</a>'.repeat(50001) }); await tab.getAXState()").has("50,000");
+    bot.err("await tab.evaluate(() => { document.body.innerHTML = '<a href=#>x</a> '.repeat(50001) }); await tab.getAXState()").has("50,000");
 }
 
 #[test]

@@ -25,7 +25,7 @@ const START_LIMIT: Duration = Duration::from_secs(20);
 /// Time to write cookies out before it is killed.
 const QUIT_LIMIT: Duration = Duration::from_millis(1200);
 const LOCK_FILE: &str = "jev-bot.lock";
-const FLAGS: [&str; 10] = [
+const FLAGS: [&str; 11] = [
     "--no-first-run",
     "--no-default-browser-check",
     "--hide-crash-restore-bubble",
@@ -35,6 +35,8 @@ const FLAGS: [&str; 10] = [
     "--disable-backgrounding-occluded-windows",
     "--disable-renderer-backgrounding",
     "--enable-features=WebMCPTesting",
+    // Otherwise the page puts off its tasks, and ours, until the frame after each input.
+    "--disable-features=DeferRendererTasksAfterInput",
     "--window-size=1280,900",
 ];
 

@@ -323,10 +323,12 @@ impl Window {
             if self.profile.is_mac() { Key::Right } else { Key::End },
         );
         let receipt = match self.send_key(Some(field), to_end, foreground).await {
-            Err(error) if error.code == Code::Unsupported => match self.click_pixels(Spot::Element(field), Click::PLAIN, foreground).await? {
-                clicked if clicked.is_doubtful() => clicked,
-                _ => self.send_key(None, to_end, foreground).await?,
-            },
+            Err(error) if error.code == Code::Unsupported => {
+                match self.click_pixels(Spot::Element(field), Click::PLAIN, foreground).await? {
+                    clicked if clicked.is_doubtful() => clicked,
+                    _ => self.send_key(None, to_end, foreground).await?,
+                }
+            }
             result => result?,
         };
         if receipt.is_doubtful() {

@@ -101,7 +101,10 @@ impl Reply {
                     "The app does not let this be set directly. Click it and use typeText."
                 )
             }
-            _ if mentions("GrabFocus returned false") => fault!(Unsupported, "The element would not take the focus, so no key was pressed. Click it first."),
+            _ if mentions("GrabFocus returned false") => fault!(
+                Unsupported,
+                "The element would not take the focus, so no key was pressed. Click it first."
+            ),
             _ => return None,
         })
     }

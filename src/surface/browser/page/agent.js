@@ -18,7 +18,7 @@ async function settle(drawn) {
   const observer = new MutationObserver(() => (changed = true));
   observer.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
   if (drawn) await nextFrame().then(nextFrame);
-  await sleep(1);
+  await sleep(0);
   const end = performance.now() + SETTLE_MS;
   while ((changed || isFadingIn()) && performance.now() < end) {
     changed = false;
