@@ -78,9 +78,13 @@ def through_cli(set_up: str, cases: list) -> list[float]:
         loop = f"{before}; const t = Date.now(); {code}; times.push(Date.now() - t)"
         wanted = [line for line in set_up.splitlines() if line.split()[1] in before + code]
         wanted += [READ_TAB.split(", [")[0]] if "note" in code else []
-        script = f"{';'.join(wanted)}; const times = []; for (let i = 0; i <= {RUNS}; i++) {{ {loop} }}"
+        script = (
+            f"{';'.join(wanted)}; const times = []; for (let i = 0; i <= {RUNS}; i++) {{ {loop} }}"
+        )
         command = [BINARY, "--env-file", os.devnull, "js", "-e", f"{script}; throw times.join()"]
-        done = subprocess.run(command, env=environment(TMPDIR=SCRATCH.name), capture_output=True, text=True)
+        done = subprocess.run(
+            command, env=environment(TMPDIR=SCRATCH.name), capture_output=True, text=True
+        )
         assert "Uncaught" in done.stderr, done.stderr
         times.append(statistics.median(map(float, done.stderr.split()[-1].split(",")[1:])))
     return times
@@ -123,7 +127,9 @@ def main() -> None:
     set_up = SET_UP.replace("SITE", site.url)
     cases = [[part.replace("SITE", site.url) for part in case] for case in CASES]
     mcp, calls = through_mcp(set_up, cases)
-    columns = zip(cases, mcp, through_cli(set_up, cases), through_library(set_up, cases), calls, strict=True)
+    columns = zip(
+        cases, mcp, through_cli(set_up, cases), through_library(set_up, cases), calls, strict=True
+    )
     print("\n### Methods\n\n| ms | MCP | CLI | Library | Calls |\n|---|---|---|---|---|")
     for (name, _, _), *figures in columns:
         print(f"| {name} | {' | '.join(f'{figure:.0f}' for figure in figures)} |")

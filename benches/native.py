@@ -20,7 +20,9 @@ def through_jev_bot(client: Client, pid: int) -> Task:
     found = json.loads(client.js("JSON.stringify(await app.find({}))"))
     number = {e.get("label"): e["index"] for e in found if e["role"] != "AXStaticText"}
     client.js(f"await app.click({number['Subscribe']}); await app.click({number['Subscribe']})")
-    fill = "".join(f"await app.setValue({number[name]}, '{text}');" for name, text in VALUES.items())
+    fill = "".join(
+        f"await app.setValue({number[name]}, '{text}');" for name, text in VALUES.items()
+    )
     clicks = f"await app.click({number['Subscribe']}); await app.click({number['Submit']});"
     return lambda: client.js(f"{fill}{clicks} await app.getAXState()")
 

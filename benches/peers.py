@@ -54,7 +54,9 @@ class Playwright(JevBot):
     def __init__(self) -> None:
         flags = "--headless --isolated --no-sandbox --timeout-settle 0 --codegen none".split()
         program = str(MODULES / "@playwright/mcp/cli.js")
-        self.client = Client("node", program, *flags, "--snapshot-mode", "none", "--executable-path", CHROMIUM)
+        self.client = Client(
+            "node", program, *flags, "--snapshot-mode", "none", "--executable-path", CHROMIUM
+        )
 
     def open(self, url: str) -> str:
         self.client.call("browser_navigate", url=url)
@@ -64,7 +66,9 @@ class Playwright(JevBot):
         return reference(r"ref=(\w+)", label, snapshot)
 
     def act(self, values: dict[str, str], clicks: list[str]) -> str:
-        steps = [f"await page.locator('aria-ref={r}').fill('{text}');" for r, text in values.items()]
+        steps = [
+            f"await page.locator('aria-ref={r}').fill('{text}');" for r, text in values.items()
+        ]
         steps += [f"await page.locator('aria-ref={ref}').click();" for ref in clicks]
         self.client.call("browser_run_code_unsafe", code=f"async (page) => {{ {''.join(steps)} }}")
         return self.read()
@@ -78,7 +82,9 @@ class DevTools(JevBot):
 
     def __init__(self) -> None:
         flags = "--headless --isolated --no-usage-statistics --no-performance-crux".split()
-        flags += [f"--no-category-{name}" for name in ("performance", "network", "emulation", "memory")]
+        flags += [
+            f"--no-category-{name}" for name in ("performance", "network", "emulation", "memory")
+        ]
         flags += ["--no-page-id-routing", "--executablePath", CHROMIUM]
         flags += ["--chromeArg=--no-sandbox"] if AS_ROOT else []
         self.client = Client("node", str(MODULES / ".bin/chrome-devtools-mcp"), *flags)
@@ -94,7 +100,9 @@ class DevTools(JevBot):
         # Its form tool also ticks checkboxes, which saves a call.
         fields = values | dict.fromkeys(clicks[:-1], "true")
         if fields:
-            self.client.call("fill_form", elements=[{"uid": r, "value": v} for r, v in fields.items()])
+            self.client.call(
+                "fill_form", elements=[{"uid": r, "value": v} for r, v in fields.items()]
+            )
         return self.client.call("click", uid=clicks[-1], includeSnapshot=True)
 
     def read(self) -> str:

@@ -41,7 +41,9 @@ def main() -> None:
         client.js("0")
         time.sleep(0.5)
         memory = [megabytes(client.process.pid, field) for field in ("Pss", "Rss")]
-        print(f"\nIdle server and worker: {memory[0]:.1f} MB (PSS), {memory[1]:.1f} MB (RSS summed)")
+        print(
+            f"\nIdle server and worker: {memory[0]:.1f} MB (PSS), {memory[1]:.1f} MB (RSS summed)"
+        )
         print(f"Empty call: {median(500, lambda: timed(lambda: client.js('0'))):.2f} ms")
         print(f"First call after reset: {median(21, after_reset):.2f} ms")
         resetting = median(21, lambda: (client.js("0"), timed(lambda: client.call("reset")))[1])

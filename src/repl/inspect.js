@@ -1,5 +1,7 @@
 // Formats values for people. It shares one function scope with prelude.js.
 
+/* exported inspect */
+
 const MAX_DEPTH = 5;
 const MAX_ITEMS = 200;
 const LINE_WIDTH = 100;

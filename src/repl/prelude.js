@@ -38,7 +38,8 @@ let timerCount = 0;
 function encodeValue(_key, value) {
   if (typeof value === "string") return value.toWellFormed();
   if (typeof value === "function") return { $function: String(value) };
-  if (typeof value === "number" && !Number.isFinite(value)) throw new TypeError(`${value} is not a usable number`);
+  if (typeof value === "number" && !Number.isFinite(value))
+    throw new TypeError(`${value} is not a usable number`);
   if (value instanceof Uint8Array) return { $bytes: op_to_base64(value) };
   return value;
 }
@@ -137,7 +138,8 @@ function write(...values) {
   if (!cell) return;
   const text = values.map((value) => inspect(value)).join(" ");
   cell.written += text.length + 1;
-  if (cell.written > MAX_TEXT + 1) throw new RangeError("A call can display 100,000 characters at most");
+  if (cell.written > MAX_TEXT + 1)
+    throw new RangeError("A call can display 100,000 characters at most");
   cell.displayed = true;
   send({ type: "write", text });
 }
@@ -165,7 +167,8 @@ function describe(error, cellName) {
   }
 }
 
-const nextTurn = () => new Promise((resolve) => core.createTimer(resolve, 1, undefined, false, true));
+const nextTurn = () =>
+  new Promise((resolve) => core.createTimer(resolve, 1, undefined, false, true));
 
 /** @param {string} code */
 async function run(code) {
@@ -174,7 +177,16 @@ async function run(code) {
 
   const name = `cell${++cellCount}`;
   /** @type {Cell} */
-  const current = { calls: [], timers: new Map(), displayed: false, asking: false, rejected: false, written: 0, failure: undefined, wake() {} };
+  const current = {
+    calls: [],
+    timers: new Map(),
+    displayed: false,
+    asking: false,
+    rejected: false,
+    written: 0,
+    failure: undefined,
+    wake() {},
+  };
   cell = current;
   /** @type {{value: unknown} | undefined} */
   let result;
@@ -201,27 +213,32 @@ async function run(code) {
   }
   cell = undefined;
   current.timers.forEach((timer) => core.cancelTimer(timer));
-  send({ type: "done", error: current.failure && describe(current.failure.error, name).slice(0, MAX_TEXT) });
+  send({
+    type: "done",
+    error: current.failure && describe(current.failure.error, name).slice(0, MAX_TEXT),
+  });
 }
 
 /**
  * @param {boolean} repeats
  * @returns {(callback: (...args: unknown[]) => void, delay?: number, ...args: unknown[]) => number}
  */
-const startTimer = (repeats) => (callback, delay, ...args) => {
-  if (typeof callback !== "function") throw new TypeError("A timer needs a function");
-  const id = ++timerCount;
-  const fire = () => {
-    if (!repeats) cell?.timers.delete(id);
-    try {
-      callback(...args);
-    } catch (error) {
-      fail(error);
-    }
+const startTimer =
+  (repeats) =>
+  (callback, delay, ...args) => {
+    if (typeof callback !== "function") throw new TypeError("A timer needs a function");
+    const id = ++timerCount;
+    const fire = () => {
+      if (!repeats) cell?.timers.delete(id);
+      try {
+        callback(...args);
+      } catch (error) {
+        fail(error);
+      }
+    };
+    cell?.timers.set(id, core.createTimer(fire, delay, undefined, repeats, true));
+    return id;
   };
-  cell?.timers.set(id, core.createTimer(fire, delay, undefined, repeats, true));
-  return id;
-};
 
 /** @param {number} id */
 function stopTimer(id) {
@@ -230,12 +247,19 @@ function stopTimer(id) {
   cell?.timers.delete(id);
 }
 
-core.setUnhandledPromiseRejectionHandler((/** @type {unknown} */ _promise, /** @type {unknown} */ reason) => (fail(reason), true));
+core.setUnhandledPromiseRejectionHandler(
+  (/** @type {unknown} */ _promise, /** @type {unknown} */ reason) => (fail(reason), true),
+);
 core.setReportExceptionCallback(fail);
 for (const name of ["Deno", "__bootstrap", "WebAssembly"]) Reflect.deleteProperty(globalThis, name);
 Object.assign(globalThis, {
-  cua: remote("cua", { clipboard: remote("clipboard"), computer: remote("computer", { target: PLATFORM }) }),
-  nodeRepl: remote("nodeRepl", { write: (/** @type {unknown} */ value) => Promise.resolve(write(value)) }),
+  cua: remote("cua", {
+    clipboard: remote("clipboard"),
+    computer: remote("computer", { target: PLATFORM }),
+  }),
+  nodeRepl: remote("nodeRepl", {
+    write: (/** @type {unknown} */ value) => Promise.resolve(write(value)),
+  }),
   console: new Proxy({}, { get: () => write }),
   setTimeout: startTimer(false),
   setInterval: startTimer(true),

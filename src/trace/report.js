@@ -2,12 +2,17 @@
 
 const sections = [...document.querySelectorAll("section")];
 
-const currentStep = () => Math.max(0, sections.findIndex((section) => `#${section.id}` === location.hash));
+const currentStep = () =>
+  Math.max(
+    0,
+    sections.findIndex((section) => `#${section.id}` === location.hash),
+  );
 
 function showStep() {
   const current = sections[currentStep()];
   for (const section of sections) section.hidden = section !== current;
-  for (const link of document.querySelectorAll("a")) link.ariaCurrent = String(link.hash === `#${current.id}`);
+  for (const link of document.querySelectorAll("a"))
+    link.ariaCurrent = String(link.hash === `#${current.id}`);
   scrollTo(0, 0);
 }
 

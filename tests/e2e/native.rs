@@ -183,7 +183,7 @@ fn mistakes_get_a_short_error_and_send_nothing() {
     ] {
         assert!(bot.err(&format!("await {code}")).has(advice).len() < 400, "{code}");
     }
-    assert_eq!(form.events(), [json!(0); 0]);
+    assert_eq!(form.events().first(), None);
 }
 
 #[test]
@@ -316,7 +316,7 @@ fn a_commitment_waits_for_confirmation_and_done_is_not_proof() {
     models.clear().script(&[&[("operation", "DONE")]]);
     let result = bot.value("app.act('Submit', {expect: {text: 'Thanks'}})");
     assert_eq!([&result["status"], &result["code"]], ["handoff", "expect_failed"]);
-    assert_eq!(form.events(), [json!(0); 0]);
+    assert_eq!(form.events().first(), None);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 // The object that the server calls. It is the value of the whole script.
 
-/* global Refusal, read, resolve, takeSuspects, adoptRoot, aim, aimThroughFrame, arm, disarm, highlight, nextFrame, focus, describeFocus, finishEdit, assign, offerPaste, selectText, scroll */
+/* global Refusal, read, resolve, takeSuspects, adoptRoot, aim, aimThroughFrame, arm, disarm, highlight, nextFrame, takeFocus, describeFocus, finishEdit, assign, offerPaste, selectText, scrollAround */
 /* exported agent */
 
 const QUIET_MS = 12;
@@ -16,7 +16,12 @@ const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 async function settle(drawn) {
   let changed = false;
   const observer = new MutationObserver(() => (changed = true));
-  observer.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
+  observer.observe(document, {
+    subtree: true,
+    childList: true,
+    characterData: true,
+    attributes: true,
+  });
   if (drawn) await nextFrame().then(nextFrame);
   await sleep(0);
   const end = performance.now() + SETTLE_MS;
@@ -31,15 +36,36 @@ async function settle(drawn) {
 function isFadingIn() {
   return document.getAnimations().some(({ effect, playState, currentTime }) => {
     const isStarting = playState === "running" && Number(currentTime) < 20;
-    return isStarting && effect instanceof KeyframeEffect && effect.getKeyframes().some((frame) => "opacity" in frame || "visibility" in frame);
+    return (
+      isStarting &&
+      effect instanceof KeyframeEffect &&
+      effect.getKeyframes().some((frame) => "opacity" in frame || "visibility" in frame)
+    );
   });
 }
 
-const viewport = () => [innerWidth, innerHeight, scrollX, scrollY];
+const measureViewport = () => [innerWidth, innerHeight, scrollX, scrollY];
 const address = () => [location.href, document.title.toWellFormed()];
 
 /** @type {Record<string, (...args: any[]) => unknown>} */
-const methods = { read, settle, viewport, address, aim, aimThroughFrame, arm, disarm, highlight, focus, describeFocus, finishEdit, assign, offerPaste, selectText, scroll };
+const methods = {
+  read,
+  settle,
+  viewport: measureViewport,
+  address,
+  aim,
+  aimThroughFrame,
+  arm,
+  disarm,
+  highlight,
+  focus: takeFocus,
+  describeFocus,
+  finishEdit,
+  assign,
+  offerPaste,
+  selectText,
+  scroll: scrollAround,
+};
 
 const agent = {
   /**

@@ -14,7 +14,15 @@
 const GUARD_MS = 2000;
 const STEADY_MS = 1000;
 /** Where in a box to try, as fractions. */
-const PROBES = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85], [0.05, 0.1], [0.95, 0.9]];
+const PROBES = [
+  [0.5, 0.5],
+  [0.15, 0.5],
+  [0.85, 0.5],
+  [0.5, 0.15],
+  [0.5, 0.85],
+  [0.05, 0.1],
+  [0.95, 0.9],
+];
 
 /** @type {Guard | null} */
 let guard = null;
@@ -23,7 +31,8 @@ let guard = null;
 function check(event) {
   if (!guard || !event.isTrusted || performance.now() > guard.expires) return;
   guard.verdict ??= guard.accepts(event) ? "hit" : "miss";
-  if (guard.verdict === "hit" && event.type === "pointerup" && guard.slipped()) guard.verdict = "slipped";
+  if (guard.verdict === "hit" && event.type === "pointerup" && guard.slipped())
+    guard.verdict = "slipped";
   if (guard.verdict === "miss" || (guard.verdict === "slipped" && event.type === "click")) {
     event.preventDefault();
     event.stopImmediatePropagation();
@@ -36,7 +45,18 @@ function check(event) {
  * @param {Guard["slipped"]} slipped
  */
 function arm(accepts = () => false, slipped = () => false) {
-  for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu", "keydown", "beforeinput"]) {
+  for (const type of [
+    "pointerdown",
+    "mousedown",
+    "pointerup",
+    "mouseup",
+    "click",
+    "auxclick",
+    "dblclick",
+    "contextmenu",
+    "keydown",
+    "beforeinput",
+  ]) {
     addEventListener(type, check, true);
   }
   guard = { accepts, slipped, verdict: null, expires: performance.now() + GUARD_MS };
@@ -61,10 +81,13 @@ const nextFrame = () =>
  */
 function elementAt(x, y) {
   let element = document.elementFromPoint(x, y);
-  for (let root; element && (root = shadowOf(element)); ) {
+  for (let root; element && (root = shadowOf(element));) {
     // Slotted text reports its host, where the part that shows it is wanted.
     const top = root.elementFromPoint(x, y);
-    const inner = top === element ? root.elementsFromPoint(x, y).find((other) => other.getRootNode() === root) : top;
+    const inner =
+      top === element
+        ? root.elementsFromPoint(x, y).find((other) => other.getRootNode() === root)
+        : top;
     if (!inner) break;
     element = inner;
   }
@@ -99,7 +122,10 @@ function boxesOf(node) {
 function clearPoint(nodes, owners) {
   for (const box of nodes.flatMap(boxesOf).slice(0, 8)) {
     const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
-    const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
+    const [width, height] = [
+      Math.min(box.right, innerWidth) - left,
+      Math.min(box.bottom, innerHeight) - top,
+    ];
     if (width < 2 || height < 2) continue;
     for (const [across, down] of PROBES) {
       const point = { x: left + width * across, y: top + height * down };
@@ -116,7 +142,10 @@ function clearPoint(nodes, owners) {
 function coveredBy(cover) {
   if (!cover) return new Refusal("covered", "it cannot be scrolled into view");
   const name = clean(nameOf(cover, roleOf(cover)) || textOf(cover), 60);
-  return new Refusal("covered", `it is covered by <${cover.localName}${cover.id && `#${cover.id}`}> ${JSON.stringify(name)}`);
+  return new Refusal(
+    "covered",
+    `it is covered by <${cover.localName}${cover.id && `#${cover.id}`}> ${JSON.stringify(name)}`,
+  );
 }
 
 /**
@@ -126,12 +155,21 @@ function coveredBy(cover) {
  */
 async function steady(element, regardless) {
   let animated = regardless;
-  for (let node = /** @type {Element | null} */ (element); node && !animated; node = parentOf(node)) {
-    animated = node.getAnimations().some((animation) => animation.playState === "running" && animation.id !== "highlight");
+  for (
+    let node = /** @type {Element | null} */ (element);
+    node && !animated;
+    node = parentOf(node)
+  ) {
+    animated = node
+      .getAnimations()
+      .some((animation) => animation.playState === "running" && animation.id !== "highlight");
   }
   const place = () => JSON.stringify(element.getBoundingClientRect());
-  for (let before = "", still = 0, end = performance.now() + STEADY_MS; animated && still < 2 && performance.now() < end; ) {
-    before = place();
+  for (
+    let still = 0, end = performance.now() + STEADY_MS;
+    animated && still < 2 && performance.now() < end;
+  ) {
+    const before = place();
     await nextFrame();
     still = before === place() ? still + 1 : 0;
   }
@@ -144,7 +182,11 @@ async function steady(element, regardless) {
 function ensureUsable(id, evenIfDisabled = false) {
   const entry = resolve(id);
   const shown = entry.node instanceof Element ? entry.node : entry.subject;
-  if (!shown.checkVisibility({ visibilityProperty: true }) && getComputedStyle(shown).display !== "contents") throw new Refusal("stale");
+  if (
+    !shown.checkVisibility({ visibilityProperty: true }) &&
+    getComputedStyle(shown).display !== "contents"
+  )
+    throw new Refusal("stale");
   if (!evenIfDisabled && isDisabled(entry.subject)) throw new Refusal("refused", "it is disabled");
   return { ...entry, shown };
 }
@@ -161,12 +203,25 @@ async function aim(id, { presses, retry, scroll }) {
   const labels = labelsOf(subject);
   const owners = [shown, subject, ...labels];
   // The middle of a card may hold an icon with a handler of its own. Its first text does not.
-  const firstText = node instanceof Element && !roleOf(subject) ? document.createTreeWalker(node, NodeFilter.SHOW_TEXT, (text) => Number(/\S/.test(text.nodeValue ?? "")) || NodeFilter.FILTER_SKIP).nextNode() : null;
+  const firstText =
+    node instanceof Element && !roleOf(subject)
+      ? document
+          .createTreeWalker(
+            node,
+            NodeFilter.SHOW_TEXT,
+            (text) => Number(/\S/.test(text.nodeValue ?? "")) || NodeFilter.FILTER_SKIP,
+          )
+          .nextNode()
+      : null;
   const parts = [...(firstText ? [firstText] : []), node, ...labels];
   let point = clearPoint(parts, owners);
   // Only the top frame can tell whether a point of an inner one is in view.
   if (scroll && (!point || window !== top)) {
-    shown.scrollIntoView({ block: point && !retry ? "nearest" : "center", inline: "nearest", behavior: "instant" });
+    shown.scrollIntoView({
+      block: point && !retry ? "nearest" : "center",
+      inline: "nearest",
+      behavior: "instant",
+    });
     point = clearPoint(parts, owners);
   }
   if (!point) {
@@ -185,7 +240,10 @@ async function aim(id, { presses, retry, scroll }) {
   };
   const slipped = () => {
     const boxes = owners.flatMap(boxesOf);
-    return boxes.length > 0 && !boxes.some((box) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom);
+    return (
+      boxes.length > 0 &&
+      !boxes.some((box) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom)
+    );
   };
   if (presses) arm(accepts, slipped);
   return point;
@@ -202,8 +260,12 @@ async function aimThroughFrame(id, inner, presses) {
   // The browser routes input between frames by the last picture that it drew.
   await steady(frame, true);
   const [box, style] = [frame.getBoundingClientRect(), getComputedStyle(frame)];
-  const x = box.x + ((frame.clientLeft + parseFloat(style.paddingLeft) + inner.x) * box.width) / frame.offsetWidth;
-  const y = box.y + ((frame.clientTop + parseFloat(style.paddingTop) + inner.y) * box.height) / frame.offsetHeight;
+  const x =
+    box.x +
+    ((frame.clientLeft + parseFloat(style.paddingLeft) + inner.x) * box.width) / frame.offsetWidth;
+  const y =
+    box.y +
+    ((frame.clientTop + parseFloat(style.paddingTop) + inner.y) * box.height) / frame.offsetHeight;
   if (elementAt(x, y) !== frame) throw coveredBy(elementAt(x, y));
   if (presses) arm();
   return { x, y };
@@ -214,6 +276,9 @@ async function aimThroughFrame(id, inner, presses) {
  * @param {number} id
  */
 function highlight(id) {
-  const keyframes = ["#ff5a1f", "transparent"].map((colour) => ({ outline: `3px solid ${colour}`, outlineOffset: "2px" }));
+  const keyframes = ["#ff5a1f", "transparent"].map((colour) => ({
+    outline: `3px solid ${colour}`,
+    outlineOffset: "2px",
+  }));
   ensureUsable(id).shown.animate(keyframes, { id: "highlight", duration: 900, easing: "ease-in" });
 }

@@ -1,22 +1,30 @@
 // Focus, values, selections and scrolling.
 
-/* global Refusal, ensureUsable, resolve, idOf, arm, disarm, shadowOf, parentOf, roleOf, valueOf, clean */
-/* exported focus, describeFocus, finishEdit, assign, offerPaste, selectText, scroll */
+/* global Refusal, ensureUsable, resolve, idOf, arm, disarm, shadowOf, parentOf, roleOf, shownValue, clean */
+/* exported takeFocus, describeFocus, finishEdit, assign, offerPaste, selectText, scrollAround */
 
 /** Inputs that take no typed text in a fixed format. */
-const ASSIGNED_TYPES = new Set(["date", "time", "datetime-local", "month", "week", "color", "range"]);
+const ASSIGNED_TYPES = new Set([
+  "date",
+  "time",
+  "datetime-local",
+  "month",
+  "week",
+  "color",
+  "range",
+]);
 
 /** The field whose edit is under way, and its content before. @type {{field: Element, before: string} | null} */
 let edit = null;
 
 function activeElement() {
   let element = document.activeElement;
-  for (let inner; element && (inner = shadowOf(element)?.activeElement); ) element = inner;
+  for (let inner; element && (inner = shadowOf(element)?.activeElement);) element = inner;
   return element;
 }
 
 /** @param {Element} field */
-const contentOf = (field) => valueOf(field, roleOf(field)) ?? "";
+const contentOf = (field) => shownValue(field, roleOf(field)) ?? "";
 
 /** @param {Element} field */
 function beginEdit(field) {
@@ -30,21 +38,26 @@ function beginEdit(field) {
  * @param {number} id
  * @param {"all" | "keep"} selection
  */
-async function focus(id, selection) {
+async function takeFocus(id, selection) {
   const { subject } = ensureUsable(id);
   const isField = subject instanceof HTMLInputElement || subject instanceof HTMLTextAreaElement;
-  if (selection === "all" && (isField ? subject.readOnly : !(subject instanceof HTMLElement && subject.isContentEditable))) {
+  if (
+    selection === "all" &&
+    (isField ? subject.readOnly : !(subject instanceof HTMLElement && subject.isContentEditable))
+  ) {
     throw new Refusal("refused", "it is read-only");
   }
   const hadFocus = activeElement() === subject;
   if (subject instanceof HTMLElement || subject instanceof SVGElement) subject.focus();
   // Some fields select themselves a moment after they get the focus.
   if (selection === "keep" && !hadFocus) await new Promise((resolve) => setTimeout(resolve));
-  if (activeElement() !== subject) throw new Refusal("refused", "it cannot take the focus; a dialog may be holding it");
+  if (activeElement() !== subject)
+    throw new Refusal("refused", "it cannot take the focus; a dialog may be holding it");
   if (selection === "all" || !hadFocus) {
     if (isField) subject.select();
     else if (roleOf(subject) === "textarea") getSelection()?.selectAllChildren(subject);
-    if (selection === "keep" && (isField || roleOf(subject) === "textarea")) getSelection()?.modify("move", "forward", "documentboundary");
+    if (selection === "keep" && (isField || roleOf(subject) === "textarea"))
+      getSelection()?.modify("move", "forward", "documentboundary");
   }
   return beginEdit(subject);
 }
@@ -58,7 +71,10 @@ function describeFocus() {
   }
   // A space would press it.
   if (/^(button|link|checkbox|radio|switch|tab|option|menuitem)/.test(roleOf(element))) {
-    throw new Refusal("refused", `the focus is on a ${roleOf(element)}, which takes no text. Name a field`);
+    throw new Refusal(
+      "refused",
+      `the focus is on a ${roleOf(element)}, which takes no text. Name a field`,
+    );
   }
   return beginEdit(element);
 }
@@ -73,7 +89,8 @@ function finishEdit(text, replaces) {
   const [verdict, done] = [disarm(), edit];
   edit = null;
   if (verdict === "miss") return "miss";
-  if (!done?.field.isConnected || valueOf(done.field, roleOf(done.field)) === null) return "unreadable";
+  if (!done?.field.isConnected || shownValue(done.field, roleOf(done.field)) === null)
+    return "unreadable";
   const [now, wanted] = [contentOf(done.field), text.replace(/\r\n?/g, "\n")];
   if (replaces ? now === wanted : now !== done.before && now.includes(wanted)) return "exact";
   // Some fields pass on what they get: to the next box of a code, or to an editor behind them.
@@ -93,12 +110,16 @@ function assign(id, value) {
     const tests = [
       (/** @type {HTMLOptionElement} */ option) => clean(option.label) === value,
       (/** @type {HTMLOptionElement} */ option) => option.value === value,
-      (/** @type {HTMLOptionElement} */ option) => clean(option.label).toLowerCase() === value.toLowerCase(),
+      (/** @type {HTMLOptionElement} */ option) =>
+        clean(option.label).toLowerCase() === value.toLowerCase(),
     ];
     const found = tests.map((test) => options.filter(test)).find((matches) => matches.length) ?? [];
     if (new Set(found.map((option) => option.value)).size !== 1) {
       const labels = options.slice(0, 20).map((option) => JSON.stringify(clean(option.label, 40)));
-      throw new Refusal("not_found", `no single option has that label or value. Options: ${labels.join(", ")}`);
+      throw new Refusal(
+        "not_found",
+        `no single option has that label or value. Options: ${labels.join(", ")}`,
+      );
     }
     subject.selectedIndex = found[0].index;
     announce(subject);
@@ -107,20 +128,32 @@ function assign(id, value) {
   if (subject instanceof HTMLInputElement && ASSIGNED_TYPES.has(subject.type)) {
     const trial = /** @type {HTMLInputElement} */ (subject.cloneNode());
     trial.value = value;
-    const fits = subject.type === "range" ? Number(trial.value) === Number(value) : trial.value === value.toLowerCase() || trial.value === value;
-    const format = subject.type === "range" ? `${subject.min || 0} to ${subject.max || 100} in steps of ${subject.step || 1}` : "formats like 2030-12-31, 23:59 or #ff0000";
-    if (!fits || subject.readOnly) throw new Refusal("refused", subject.readOnly ? "it is read-only" : `an input of type ${subject.type} takes ${format}`);
+    const fits =
+      subject.type === "range"
+        ? Number(trial.value) === Number(value)
+        : trial.value === value.toLowerCase() || trial.value === value;
+    const format =
+      subject.type === "range"
+        ? `${subject.min || 0} to ${subject.max || 100} in steps of ${subject.step || 1}`
+        : "formats like 2030-12-31, 23:59 or #ff0000";
+    if (!fits || subject.readOnly)
+      throw new Refusal(
+        "refused",
+        subject.readOnly ? "it is read-only" : `an input of type ${subject.type} takes ${format}`,
+      );
     subject.value = value;
     announce(subject);
     return subject.value === trial.value;
   }
-  if (roleOf(subject) === "select" || roleOf(subject) === "slider") throw new Refusal("unsupported", "it is a custom control; click it, or use pressKey");
+  if (roleOf(subject) === "select" || roleOf(subject) === "slider")
+    throw new Refusal("unsupported", "it is a custom control; click it, or use pressKey");
   return null;
 }
 
 /** @param {Element} control */
 function announce(control) {
-  for (const type of ["input", "change"]) control.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
+  for (const type of ["input", "change"])
+    control.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
 }
 
 /**
@@ -130,7 +163,9 @@ function announce(control) {
 function offerPaste(text) {
   const clipboardData = new DataTransfer();
   clipboardData.setData("text/plain", text);
-  return !edit?.field.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true }));
+  return !edit?.field.dispatchEvent(
+    new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true }),
+  );
 }
 
 /**
@@ -141,16 +176,20 @@ function offerPaste(text) {
  */
 async function selectText(id, start, end) {
   const { subject } = ensureUsable(id);
-  await focus(id, "keep");
+  await takeFocus(id, "keep");
   disarm();
   if (subject instanceof HTMLInputElement || subject instanceof HTMLTextAreaElement) {
-    if (subject.selectionStart === null) throw new Refusal("unsupported", "inputs of its type allow no selection; use setValue");
+    if (subject.selectionStart === null)
+      throw new Refusal("unsupported", "inputs of its type allow no selection; use setValue");
     subject.setSelectionRange(start, end);
     return true;
   }
   const [content, selection] = [contentOf(subject), /** @type {Selection} */ (getSelection())];
   /** @param {"move" | "extend"} how @param {string} text */
-  const advance = (how, text) => [...new Intl.Segmenter().segment(text)].forEach(() => selection.modify(how, "forward", "character"));
+  const advance = (how, text) =>
+    [...new Intl.Segmenter().segment(text)].forEach(() =>
+      selection.modify(how, "forward", "character"),
+    );
   selection.collapse(subject, 0);
   advance("move", content.slice(0, start));
   advance("extend", content.slice(start, end));
@@ -164,18 +203,31 @@ async function selectText(id, start, end) {
  * @param {number} pages Negative for up or left.
  * @returns {boolean | null} Whether it moved, or null if nothing scrolls.
  */
-function scroll(id, vertical, pages) {
+function scrollAround(id, vertical, pages) {
   /** @param {Element} element */
   const scrolls = (element) => {
-    const overflows = vertical ? element.scrollHeight > element.clientHeight + 1 : element.scrollWidth > element.clientWidth + 1;
-    return overflows && (element === document.scrollingElement || /auto|scroll/.test(getComputedStyle(element)[vertical ? "overflowY" : "overflowX"]));
+    const overflows = vertical
+      ? element.scrollHeight > element.clientHeight + 1
+      : element.scrollWidth > element.clientWidth + 1;
+    return (
+      overflows &&
+      (element === document.scrollingElement ||
+        /auto|scroll/.test(getComputedStyle(element)[vertical ? "overflowY" : "overflowX"]))
+    );
   };
   const page = document.scrollingElement;
-  let scroller = id !== null ? resolve(id).subject : page && scrolls(page) ? page : document.elementFromPoint(innerWidth / 2, innerHeight / 2);
+  let scroller =
+    id !== null
+      ? resolve(id).subject
+      : page && scrolls(page)
+        ? page
+        : document.elementFromPoint(innerWidth / 2, innerHeight / 2);
   while (scroller && !scrolls(scroller)) scroller = parentOf(scroller);
   if (!scroller) return null;
   const before = scroller.scrollTop + scroller.scrollLeft;
-  const distance = vertical ? { top: scroller.clientHeight * pages } : { left: scroller.clientWidth * pages };
+  const distance = vertical
+    ? { top: scroller.clientHeight * pages }
+    : { left: scroller.clientWidth * pages };
   scroller.scrollBy({ ...distance, behavior: "instant" });
   return scroller.scrollTop + scroller.scrollLeft !== before;
 }

@@ -1,6 +1,6 @@
 // Reading a document into rows, and finding a row's node again.
 
-/* global INTERACTIVE, CONTAINERS, NAMED_BY_VALUE, NEVER_SHOWN, closedRoots, labelsByRoot, shadowOf, childrenOf, clean, roleOf, nameOf, labelsOf, isRow, rowText, isDisabled, valueOf, textOf */
+/* global INTERACTIVE, CONTAINERS, NAMED_BY_VALUE, NEVER_SHOWN, closedRoots, labelsByRoot, shadowOf, childrenOf, clean, roleOf, nameOf, labelsOf, isRow, rowText, isDisabled, shownValue, textOf */
 /* exported read, resolve, takeSuspects, adoptRoot, idOf, Refusal */
 
 /**
@@ -21,7 +21,17 @@
  */
 
 // The same bits as in rows.rs.
-const FLAG = { disabled: 1, checkable: 2, checked: 4, selected: 8, expandable: 16, expanded: 32, onScreen: 128, clickable: 256, filled: 512 };
+const FLAG = {
+  disabled: 1,
+  checkable: 2,
+  checked: 4,
+  selected: 8,
+  expandable: 16,
+  expanded: 32,
+  onScreen: 128,
+  clickable: 256,
+  filled: 512,
+};
 /** Elements whose children are never shown as they are. */
 const OPAQUE = new Set(["video", "audio", "title", "desc", "defs"]);
 const MAX_ROWS = 50_000;
@@ -64,7 +74,8 @@ function beginVisit() {
  * @param {string} name
  * @param {string} context
  */
-const meaningOf = (role, name, context) => `${route}\n${role}\n${name.endsWith(")") ? name.replace(/ ?\(\d+\)$/, "") : name}\n${context}`;
+const meaningOf = (role, name, context) =>
+  `${route}\n${role}\n${name.endsWith(")") ? name.replace(/ ?\(\d+\)$/, "") : name}\n${context}`;
 
 /**
  * @param {Row | null} row
@@ -72,7 +83,8 @@ const meaningOf = (role, name, context) => `${route}\n${role}\n${name.endsWith("
  * @param {string} role
  * @param {string} name
  */
-const contextOf = (row, element, role, name) => (row ? rowText(row, element, !(name && NAMED_BY_VALUE.has(role))) : "");
+const contextOf = (row, element, role, name) =>
+  row ? rowText(row, element, !(name && NAMED_BY_VALUE.has(role))) : "";
 
 /**
  * @param {Node} node
@@ -82,14 +94,17 @@ const contextOf = (row, element, role, name) => (row ? rowText(row, element, !(n
  */
 function register(node, subject, row, meaning) {
   let entry = entries.get(node);
-  if (!entry || entry.meaning !== meaning) entries.set(node, (entry = { id: ++lastId, node, subject, row, meaning }));
+  if (!entry || entry.meaning !== meaning)
+    entries.set(node, (entry = { id: ++lastId, node, subject, row, meaning }));
   entry.row = row;
   listed.set(entry.id, entry);
   return entry.id;
 }
 
 /** @param {Element} frame */
-const idOf = (frame) => entries.get(frame)?.id ?? register(frame, frame, null, meaningOf("iframe", nameOf(frame, "iframe"), ""));
+const idOf = (frame) =>
+  entries.get(frame)?.id ??
+  register(frame, frame, null, meaningOf("iframe", nameOf(frame, "iframe"), ""));
 
 /**
  * The entry with this id, if its node is still there and still means the same.
@@ -102,7 +117,10 @@ function resolve(id) {
   beginVisit();
   const role = roleOf(subject);
   const name = node instanceof Element ? nameOf(subject, role) : "";
-  const meaning = node instanceof Element ? meaningOf(role, name, contextOf(row, node, role, name)) : route + node.nodeValue;
+  const meaning =
+    node instanceof Element
+      ? meaningOf(role, name, contextOf(row, node, role, name))
+      : route + node.nodeValue;
   if (meaning !== entry.meaning) throw new Refusal("stale");
   return entry;
 }
@@ -113,13 +131,18 @@ function resolve(id) {
  */
 function flagsOf(element, role) {
   let flags = isDisabled(element) ? FLAG.disabled : 0;
-  const isBox = element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio");
+  const isBox =
+    element instanceof HTMLInputElement &&
+    (element.type === "checkbox" || element.type === "radio");
   const checked = isBox ? String(element.checked) : (element.ariaChecked ?? element.ariaPressed);
-  const expanded = element.localName === "summary" ? String(element.parentElement?.hasAttribute("open")) : element.ariaExpanded;
+  const expanded =
+    element.localName === "summary"
+      ? String(element.parentElement?.hasAttribute("open"))
+      : element.ariaExpanded;
   if (checked !== null) flags |= FLAG.checkable | (checked === "true" ? FLAG.checked : 0);
   if (expanded !== null) flags |= FLAG.expandable | (expanded === "true" ? FLAG.expanded : 0);
   if (element.ariaSelected === "true") flags |= FLAG.selected;
-  if (role === "password" && valueOf(element, role)) flags |= FLAG.filled;
+  if (role === "password" && shownValue(element, role)) flags |= FLAG.filled;
   return flags;
 }
 
@@ -130,15 +153,25 @@ function flagsOf(element, role) {
  */
 function detailsOf(element, submitButtons) {
   if (element instanceof HTMLSelectElement) {
-    return { options: [...element.options].filter((option) => !option.matches(":disabled,[hidden]")).map((option) => clean(option.label)) };
+    return {
+      options: [...element.options]
+        .filter((option) => !option.matches(":disabled,[hidden]"))
+        .map((option) => clean(option.label)),
+    };
   }
   if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return null;
   const { form } = element;
   if (form && !submitButtons.has(form)) {
-    const button = Element.prototype.querySelector.call(form, "button:not([type=button],[type=reset]),input[type=submit],input[type=image]");
+    const button = Element.prototype.querySelector.call(
+      form,
+      "button:not([type=button],[type=reset]),input[type=submit],input[type=image]",
+    );
     submitButtons.set(form, button ? nameOf(button, "button") : "");
   }
-  return { purpose: clean(`${element.type} ${element.name} ${element.autocomplete}`), submits: (form && submitButtons.get(form)) || null };
+  return {
+    purpose: clean(`${element.type} ${element.name} ${element.autocomplete}`),
+    submits: (form && submitButtons.get(form)) || null,
+  };
 }
 
 /**
@@ -151,16 +184,25 @@ function isPutAway(element, style, isTransparent) {
   if (isTransparent && style.pointerEvents === "none") return true;
   if (style.position !== "fixed") return false;
   const box = element.getBoundingClientRect();
-  return box.width > 0 && box.height > 0 && (box.right <= 0 || box.bottom <= 0 || box.left >= innerWidth || box.top >= innerHeight);
+  return (
+    box.width > 0 &&
+    box.height > 0 &&
+    (box.right <= 0 || box.bottom <= 0 || box.left >= innerWidth || box.top >= innerHeight)
+  );
 }
 
 /** @param {Element} element */
 function noteIfSuspect(element) {
   const tag = element.localName;
-  const mayHost = tag.includes("-") || (!element.firstChild && (tag === "div" || tag === "span" || tag === "section"));
+  const mayHost =
+    tag.includes("-") ||
+    (!element.firstChild && (tag === "div" || tag === "span" || tag === "section"));
   if (mayHost && !cleared.has(element) && !shadowOf(element) && suspects.length < MAX_SUSPECTS) {
     // An empty element with no size shows nothing, but may get a root later.
-    if (tag.includes("-") ? element.matches(":defined") : element.getBoundingClientRect().height > 0) suspects.push(element);
+    if (
+      tag.includes("-") ? element.matches(":defined") : element.getBoundingClientRect().height > 0
+    )
+      suspects.push(element);
   }
 }
 
@@ -196,8 +238,24 @@ function read() {
    */
   function push(id, role, name, flags, boxed, { depth, clip }) {
     const box = boxed.getBoundingClientRect();
-    if (box.right >= clip.left && box.left < clip.right && box.bottom >= clip.top && box.top < clip.bottom) flags |= FLAG.onScreen;
-    const row = /** @type {unknown[]} */ ([id, role, name, flags, depth, box.x | 0, box.y | 0, box.width | 0, box.height | 0]);
+    if (
+      box.right >= clip.left &&
+      box.left < clip.right &&
+      box.bottom >= clip.top &&
+      box.top < clip.bottom
+    )
+      flags |= FLAG.onScreen;
+    const row = /** @type {unknown[]} */ ([
+      id,
+      role,
+      name,
+      flags,
+      depth,
+      box.x | 0,
+      box.y | 0,
+      box.width | 0,
+      box.height | 0,
+    ]);
     rows.push(row);
     return row;
   }
@@ -206,7 +264,15 @@ function read() {
     if (!run) return;
     const { text, node, parent, scope } = run;
     run = null;
-    if (/[\p{L}\p{N}\p{S}%]|^\s*-\s*$/u.test(text)) push(register(node, parent, null, route + node.data), "text", clean(text, MAX_TEXT), 0, parent, scope);
+    if (/[\p{L}\p{N}\p{S}%]|^\s*-\s*$/u.test(text))
+      push(
+        register(node, parent, null, route + node.data),
+        "text",
+        clean(text, MAX_TEXT),
+        0,
+        parent,
+        scope,
+      );
   }
 
   /**
@@ -219,12 +285,23 @@ function read() {
   function list(element, subject, role, name, scope) {
     flush();
     const context = contextOf(scope.row, element, role, name);
-    showsPassword ||= role === "password" && subject.matches(":not([type=password])") && Boolean(valueOf(subject, role));
+    showsPassword ||=
+      role === "password" &&
+      subject.matches(":not([type=password])") &&
+      Boolean(shownValue(subject, role));
     const id = register(element, subject, scope.row, meaningOf(role, name, context));
-    const row = push(id, role, name, flagsOf(subject, role) | (role ? 0 : FLAG.clickable), element, scope);
-    const value = role === "password" ? null : valueOf(subject, role);
+    const row = push(
+      id,
+      role,
+      name,
+      flagsOf(subject, role) | (role ? 0 : FLAG.clickable),
+      element,
+      scope,
+    );
+    const value = role === "password" ? null : shownValue(subject, role);
     const details = role === "link" ? null : detailsOf(subject, submitButtons);
-    if (context || value !== null || details) row.push(context === name ? "" : context, value, details);
+    if (context || value !== null || details)
+      row.push(context === name ? "" : context, value, details);
   }
 
   /**
@@ -239,15 +316,27 @@ function read() {
     if (element instanceof HTMLLabelElement && element.control) {
       // A styled label often stands in for a checkbox or file input that is not shown.
       const { control } = element;
-      const isShown = control.checkVisibility({ visibilityProperty: true }) && control.ariaHidden !== "true";
+      const isShown =
+        control.checkVisibility({ visibilityProperty: true }) && control.ariaHidden !== "true";
       const standsIn = !isShown && control.matches("[type=checkbox],[type=radio],[type=file]");
-      if (standsIn && labelsOf(control)[0] === element) list(element, control, roleOf(control), nameOf(control, roleOf(control)), scope);
+      if (standsIn && labelsOf(control)[0] === element)
+        list(element, control, roleOf(control), nameOf(control, roleOf(control)), scope);
       return isShown || standsIn ? { ...scope, mute: true } : scope;
     }
-    if (element instanceof HTMLLegendElement && !element.previousElementSibling) return { ...scope, mute: true };
+    if (element instanceof HTMLLegendElement && !element.previousElementSibling)
+      return { ...scope, mute: true };
     const looksClickable = (pointer && !scope.pointer) || element.hasAttribute("onclick");
-    if (!role && (!looksClickable || scope.mute || element === document.body || element === document.documentElement)) return scope;
-    const holdsControls = (element.firstElementChild !== null && element.querySelector(INTERACTIVE) !== null) || Boolean(shadowOf(element)?.querySelector(INTERACTIVE));
+    if (
+      !role &&
+      (!looksClickable ||
+        scope.mute ||
+        element === document.body ||
+        element === document.documentElement)
+    )
+      return scope;
+    const holdsControls =
+      (element.firstElementChild !== null && element.querySelector(INTERACTIVE) !== null) ||
+      Boolean(shadowOf(element)?.querySelector(INTERACTIVE));
     // Its text is listed instead, and can be clicked without touching the controls inside.
     if (!role && (holdsControls || textOf(element).length > 200)) return scope;
     const name = nameOf(element, role);
@@ -257,7 +346,8 @@ function read() {
       return { ...scope, depth: scope.depth + 1 };
     }
     if (role === "heading" && holdsControls) return scope;
-    if ((role === "heading" || role === "img") && (!name || scope.mute) && !looksClickable) return null;
+    if ((role === "heading" || role === "img") && (!name || scope.mute) && !looksClickable)
+      return null;
     list(element, element, role, name, scope);
     return holdsControls && role !== "textarea" ? { ...scope, mute: true } : null;
   }
@@ -268,7 +358,13 @@ function read() {
    */
   function visit(element, outer) {
     const tag = element.localName;
-    if (rows.length > MAX_ROWS || NEVER_SHOWN.has(tag) || element.ariaHidden === "true" || element.hasAttribute("inert")) return;
+    if (
+      rows.length > MAX_ROWS ||
+      NEVER_SHOWN.has(tag) ||
+      element.ariaHidden === "true" ||
+      element.hasAttribute("inert")
+    )
+      return;
     const style = getComputedStyle(element);
     const { display } = style;
     if (display === "none") return;
@@ -276,29 +372,61 @@ function read() {
     if (isBlock) flush();
     noteIfSuspect(element);
     const isTransparent = style.opacity === "0";
-    if (isBlock && !(element instanceof HTMLInputElement) && isPutAway(element, style, isTransparent)) return;
-    const escapes = outer.collapsed && (style.position === "fixed" || style.position === outer.collapsed);
+    if (
+      isBlock &&
+      !(element instanceof HTMLInputElement) &&
+      isPutAway(element, style, isTransparent)
+    )
+      return;
+    const escapes =
+      outer.collapsed && (style.position === "fixed" || style.position === outer.collapsed);
     const isVisible = style.visibility === "visible" && (!outer.collapsed || escapes);
     const pointer = style.cursor === "pointer";
     let scope = isVisible ? classify(element, outer, pointer) : outer;
-    if (!scope || OPAQUE.has(tag) || (tag === "svg" && !element.querySelector("text,a")) || (isBlock && style.contentVisibility === "hidden")) return;
+    if (
+      !scope ||
+      OPAQUE.has(tag) ||
+      (tag === "svg" && !element.querySelector("text,a")) ||
+      (isBlock && style.contentVisibility === "hidden")
+    )
+      return;
 
     let clip = escapes ? viewportClip : scope.clip;
     let collapsed = escapes ? "" : outer.collapsed;
-    if (isBlock && style.overflowY !== "visible" && element !== document.body && element !== document.documentElement) {
+    if (
+      isBlock &&
+      style.overflowY !== "visible" &&
+      element !== document.body &&
+      element !== document.documentElement
+    ) {
       const box = element.getBoundingClientRect();
-      if (box.height <= 1 || box.width <= 1) collapsed = style.position === "static" && collapsed !== "fixed" ? "absolute" : "fixed";
-      else clip = { left: Math.max(clip.left, box.left), top: Math.max(clip.top, box.top), right: Math.min(clip.right, box.right), bottom: Math.min(clip.bottom, box.bottom) };
+      if (box.height <= 1 || box.width <= 1)
+        collapsed = style.position === "static" && collapsed !== "fixed" ? "absolute" : "fixed";
+      else
+        clip = {
+          left: Math.max(clip.left, box.left),
+          top: Math.max(clip.top, box.top),
+          right: Math.min(clip.right, box.right),
+          bottom: Math.min(clip.bottom, box.bottom),
+        };
     }
     const row = isBlock && isRow(element) ? { element, outer: scope.row } : scope.row;
-    scope = { depth: scope.depth, row, mute: scope.mute || isTransparent, pointer, clip, collapsed };
+    scope = {
+      depth: scope.depth,
+      row,
+      mute: scope.mute || isTransparent,
+      pointer,
+      clip,
+      collapsed,
+    };
     const isFolded = element instanceof HTMLDetailsElement && !element.open;
     for (const child of childrenOf(element)) {
       if (child instanceof Element) {
         if (!isFolded || child.localName === "summary") visit(child, scope);
       } else if (child instanceof Text && isVisible && !collapsed && !scope.mute && !isFolded) {
         if (run) run.text += child.data;
-        else if (/\S/.test(child.data)) run = { text: child.data, node: child, parent: element, scope };
+        else if (/\S/.test(child.data))
+          run = { text: child.data, node: child, parent: element, scope };
       }
     }
     if (isBlock) flush();
@@ -306,7 +434,15 @@ function read() {
 
   // A modal dialog makes the rest of the page inert.
   const root = [...document.querySelectorAll("dialog:modal")].at(-1) ?? document.documentElement;
-  if (root) visit(root, { depth: 0, row: null, mute: false, pointer: false, clip: viewportClip, collapsed: "" });
+  if (root)
+    visit(root, {
+      depth: 0,
+      row: null,
+      mute: false,
+      pointer: false,
+      clip: viewportClip,
+      collapsed: "",
+    });
   flush();
   return JSON.stringify({
     rows,

@@ -1,28 +1,66 @@
 // What an element is and what it is called. The files of this folder share one function scope,
 // in a world that the page's own scripts cannot reach.
 
-/* exported INTERACTIVE, CONTAINERS, NAMED_BY_VALUE, NEVER_SHOWN, closedRoots, labelsByRoot, shadowOf, childrenOf, parentOf, clean, roleOf, nameOf, textOf, labelsOf, isRow, rowText, isDisabled, valueOf */
+/* exported INTERACTIVE, CONTAINERS, NAMED_BY_VALUE, NEVER_SHOWN, closedRoots, labelsByRoot, shadowOf, childrenOf, parentOf, clean, roleOf, nameOf, textOf, labelsOf, isRow, rowText, isDisabled, shownValue */
 
 const INTERACTIVE =
   "a[href],button,input,select,textarea,summary,[onclick],[contenteditable]:not([contenteditable=false])," +
   "[role=button],[role=link],[role=checkbox],[role=radio],[role=switch],[role=tab],[role=menuitem],[role=option],[role=combobox],[role=textbox]";
 const CONTROLS = new Set(
-  "button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option treeitem textbox searchbox combobox spinbutton slider".split(" "),
+  "button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option treeitem textbox searchbox combobox spinbutton slider".split(
+    " ",
+  ),
 );
-const CONTAINERS = new Set("dialog alertdialog form group radiogroup navigation region menu listbox tablist".split(" "));
+const CONTAINERS = new Set(
+  "dialog alertdialog form group radiogroup navigation region menu listbox tablist".split(" "),
+);
 /** @type {Record<string, string>} */
 const TAG_ROLES = {
-  button: "button", summary: "button", select: "select", textarea: "textarea", img: "img",
-  iframe: "iframe", frame: "iframe", dialog: "dialog", form: "form", fieldset: "group", nav: "navigation",
-  progress: "progressbar", meter: "progressbar",
-  h1: "heading", h2: "heading", h3: "heading", h4: "heading", h5: "heading", h6: "heading",
+  button: "button",
+  summary: "button",
+  select: "select",
+  textarea: "textarea",
+  img: "img",
+  iframe: "iframe",
+  frame: "iframe",
+  dialog: "dialog",
+  form: "form",
+  fieldset: "group",
+  nav: "navigation",
+  progress: "progressbar",
+  meter: "progressbar",
+  h1: "heading",
+  h2: "heading",
+  h3: "heading",
+  h4: "heading",
+  h5: "heading",
+  h6: "heading",
 };
 /** @type {Record<string, string>} */
 const INPUT_ROLES = {
-  button: "button", submit: "button", reset: "button", image: "button", file: "button",
-  checkbox: "checkbox", radio: "radio", range: "slider", search: "searchbox", password: "password",
+  button: "button",
+  submit: "button",
+  reset: "button",
+  image: "button",
+  file: "button",
+  checkbox: "checkbox",
+  radio: "radio",
+  range: "slider",
+  search: "searchbox",
+  password: "password",
 };
-const NAMED_BY_VALUE = new Set(["textbox", "textarea", "searchbox", "password", "combobox", "spinbutton", "slider", "select", "iframe", "progressbar"]);
+const NAMED_BY_VALUE = new Set([
+  "textbox",
+  "textarea",
+  "searchbox",
+  "password",
+  "combobox",
+  "spinbutton",
+  "slider",
+  "select",
+  "iframe",
+  "progressbar",
+]);
 const NEVER_SHOWN = new Set(["script", "style", "noscript", "template", "head", "datalist"]);
 const MAX_NAME = 400;
 const MAX_ROW_TEXT = 200;
@@ -72,7 +110,9 @@ function parentOf(node) {
 function clean(text, limit = MAX_NAME) {
   if (!text) return "";
   const line = text.replace(/\s+/g, " ").trim();
-  return (line.length > limit ? `${line.slice(0, limit).replace(/[!-~]{1,200}$/, "")}…` : line).toWellFormed();
+  return (
+    line.length > limit ? `${line.slice(0, limit).replace(/[!-~]{1,200}$/, "")}…` : line
+  ).toWellFormed();
 }
 
 /**
@@ -83,15 +123,27 @@ function roleOf(element) {
   const tag = element.localName;
   const declared = element.getAttribute("role")?.trim().split(" ")[0] ?? "";
   if (element instanceof HTMLInputElement) {
-    if (element.type === "password" || /(current|new)-password/.test(element.autocomplete)) passwords.add(element);
+    if (element.type === "password" || /(current|new)-password/.test(element.autocomplete))
+      passwords.add(element);
     if (passwords.has(element)) return "password";
     if (declared === "combobox" && element.readOnly) return "select";
     return CONTROLS.has(declared) ? declared : (INPUT_ROLES[element.type] ?? "textbox");
   }
   if (tag === "select" || (tag === "textarea" && declared !== "combobox")) return tag;
-  if (element.hasAttribute("contenteditable") && element instanceof HTMLElement && element.isContentEditable) return "textarea";
+  if (
+    element.hasAttribute("contenteditable") &&
+    element instanceof HTMLElement &&
+    element.isContentEditable
+  )
+    return "textarea";
   if (declared === "combobox" && tag !== "textarea") return "select";
-  if (CONTROLS.has(declared) || CONTAINERS.has(declared) || declared === "heading" || declared === "img") return declared;
+  if (
+    CONTROLS.has(declared) ||
+    CONTAINERS.has(declared) ||
+    declared === "heading" ||
+    declared === "img"
+  )
+    return declared;
   if (tag === "a") return element.hasAttribute("href") ? "link" : "";
   return Object.hasOwn(TAG_ROLES, tag) ? TAG_ROLES[tag] : "";
 }
@@ -118,17 +170,31 @@ function labelsOf(control) {
  */
 function textOf(element) {
   const only = element.firstChild;
-  if (only instanceof Text && !only.nextSibling && !(element instanceof HTMLSlotElement) && !shadowOf(element)) return only.data;
+  if (
+    only instanceof Text &&
+    !only.nextSibling &&
+    !(element instanceof HTMLSlotElement) &&
+    !shadowOf(element)
+  )
+    return only.data;
   let text = "";
   for (const child of childrenOf(element)) {
     if (child instanceof Text) text += child.data;
     if (text.length > MAX_NAME * 8) break;
-    if (!(child instanceof Element) || NEVER_SHOWN.has(child.localName) || child.matches("input,select,textarea,[aria-hidden=true]")) continue;
+    if (
+      !(child instanceof Element) ||
+      NEVER_SHOWN.has(child.localName) ||
+      child.matches("input,select,textarea,[aria-hidden=true]")
+    )
+      continue;
     const style = getComputedStyle(child);
     if (style.display === "none" || style.visibility === "hidden") continue;
     const own = child.getAttribute("aria-label") ?? child.getAttribute("alt");
     const inner = own ?? textOf(child);
-    const runsOn = own === null && child.localName !== "br" && (style.display === "inline" || style.display === "contents");
+    const runsOn =
+      own === null &&
+      child.localName !== "br" &&
+      (style.display === "inline" || style.display === "contents");
     text += runsOn ? inner : ` ${inner} `;
   }
   return text;
@@ -140,9 +206,14 @@ function textOf(element) {
  * @param {string} role
  */
 function nameOf(element, role) {
-  const referenced = element.hasAttribute("aria-labelledby") ? (element.ariaLabelledByElements ?? []) : [];
+  const referenced = element.hasAttribute("aria-labelledby")
+    ? (element.ariaLabelledByElements ?? [])
+    : [];
   const isContainer = CONTAINERS.has(role);
-  const legend = isContainer && element.firstElementChild?.localName === "legend" ? element.firstElementChild : null;
+  const legend =
+    isContainer && element.firstElementChild?.localName === "legend"
+      ? element.firstElementChild
+      : null;
   return (
     clean(referenced.map(textOf).join(" ")) ||
     clean(element.getAttribute("aria-label")) ||
@@ -150,14 +221,21 @@ function nameOf(element, role) {
     clean(element.getAttribute("alt")) ||
     (element instanceof HTMLInputElement && role === "button" ? buttonText(element) : "") ||
     (isContainer || NAMED_BY_VALUE.has(role) ? "" : clean(textOf(element))) ||
-    clean(element.getAttribute("title") || element.getAttribute("placeholder") || element.getAttribute("data-placeholder"))
+    clean(
+      element.getAttribute("title") ||
+        element.getAttribute("placeholder") ||
+        element.getAttribute("data-placeholder"),
+    )
   );
 }
 
 /** @param {HTMLInputElement} input */
 function buttonText(input) {
   if (input.type === "file") return "Choose file";
-  return clean(input.value) || (input.type === "submit" ? "Submit" : input.type === "reset" ? "Reset" : "");
+  return (
+    clean(input.value) ||
+    (input.type === "submit" ? "Submit" : input.type === "reset" ? "Reset" : "")
+  );
 }
 
 /**
@@ -165,17 +243,25 @@ function buttonText(input) {
  * @param {string} role
  * @returns {string | null}
  */
-function valueOf(element, role) {
-  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((option) => clean(option.label)).join(", ");
-  if (element instanceof HTMLInputElement && element.type === "file") return [...(element.files ?? [])].map((file) => file.name).join(", ");
+function shownValue(element, role) {
+  if (element instanceof HTMLSelectElement)
+    return [...element.selectedOptions].map((option) => clean(option.label)).join(", ");
+  if (element instanceof HTMLInputElement && element.type === "file")
+    return [...(element.files ?? [])].map((file) => file.name).join(", ");
   if (!NAMED_BY_VALUE.has(role) || role === "iframe") return null;
   if ("value" in element) return String(element.value).toWellFormed();
   if (role === "textarea" && element instanceof HTMLElement) {
     // Editors make a paragraph of each line, and end an empty one with a break.
     const blocks = [...element.childNodes];
-    const isLines = blocks.every((block) => block instanceof HTMLElement && getComputedStyle(block).display === "block");
+    const isLines = blocks.every(
+      (block) => block instanceof HTMLElement && getComputedStyle(block).display === "block",
+    );
     const lines = isLines ? /** @type {HTMLElement[]} */ (blocks) : [element];
-    return lines.map((line) => line.innerText.replace(/\n$/, "")).join("\n").replaceAll("\u00a0", " ").toWellFormed();
+    return lines
+      .map((line) => line.innerText.replace(/\n$/, ""))
+      .join("\n")
+      .replaceAll("\u00a0", " ")
+      .toWellFormed();
   }
   return element.getAttribute("aria-valuenow") ?? clean(textOf(element));
 }
@@ -193,8 +279,16 @@ function isRow(element) {
   if (element.childNodes.length < 2) return false;
   const role = element.getAttribute("role");
   /** @param {Element | null} other */
-  const isAlike = (other) => other?.localName === tag && other.classList[0] === element.classList[0] && other.childElementCount === element.childElementCount;
-  return role === "row" || role === "listitem" || isAlike(element.previousElementSibling) || isAlike(element.nextElementSibling);
+  const isAlike = (other) =>
+    other?.localName === tag &&
+    other.classList[0] === element.classList[0] &&
+    other.childElementCount === element.childElementCount;
+  return (
+    role === "row" ||
+    role === "listitem" ||
+    isAlike(element.previousElementSibling) ||
+    isAlike(element.nextElementSibling)
+  );
 }
 
 /**
@@ -217,11 +311,17 @@ function rowText(row, control, mayFollow) {
           finished = pieces.length > 0 || !mayFollow;
         } else if (child instanceof Text) {
           const piece = child.data.trim();
-          if (piece && !(afterButton && /^\d{1,2}$/.test(piece))) finished = pieces.push(piece) === ROW_PIECES;
+          if (piece && !(afterButton && /^\d{1,2}$/.test(piece)))
+            finished = pieces.push(piece) === ROW_PIECES;
         } else if (child instanceof Element) {
           const isButton = child.matches("button,[role=button]");
           afterButton ||= isButton;
-          if (!isButton && !child.matches("select,textarea,script,style,[contenteditable]") && (child.checkVisibility() || child instanceof HTMLSlotElement || child.contains(control))) search(child);
+          if (
+            !isButton &&
+            !child.matches("select,textarea,script,style,[contenteditable]") &&
+            (child.checkVisibility() || child instanceof HTMLSlotElement || child.contains(control))
+          )
+            search(child);
         }
       }
     };
