@@ -50,6 +50,8 @@ fn op_from_base64(#[string] text: String) -> Vec<u8> {
     BASE64.decode(text).unwrap_or_default()
 }
 
+// The macro's own documentation has an example that would show up as an ignored test of ours.
+#[cfg(not(doctest))]
 deno_core::extension!(
     repl,
     ops = [op_receive, op_send, op_rewrite_cell, op_to_base64, op_from_base64]

@@ -12,9 +12,10 @@ mod markdown;
 mod menu;
 mod pointer;
 mod process;
+mod read_back;
 mod toolkit;
 mod tree;
-mod typed;
+mod typing;
 mod verdict;
 mod window;
 

@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use super::client::decode;
 use super::pointer::Shot;
+use super::read_back::Typed;
 use super::tree::WindowState;
-use super::typed::Typed;
 use super::verdict::window_closed;
 use super::{Desktop, Profile, WindowInfo, menu};
 use crate::error::{Code, Result, bail, fault};
