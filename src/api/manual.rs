@@ -5,7 +5,7 @@ use super::methods::{self, Spec};
 pub const DESCRIPTION: &str = r#"Control native apps and browser tabs with JavaScript. Variables persist; await every call. Calls display their own results. Start with `await cua.getState()`, `let app = await cua.getApp("TextEdit")` or `let tab = await cua.createBrowserTab("https://example.com")`, which show numbered elements. Then batch input and read once: `await app.setValue(4, "text"); await app.click(7); await app.getAXState()`. The first result includes the manual."#;
 
 const RULES: &str = "\
-A target is an element number, a selector {role, label, text, nth} (label is exact, text a substring; waits 3 s), \
+A target is an element number, a selector {role, label, text, nth} (role as in the tree, or button, textbox, link…; label is exact, text a substring, nth from 0; waits 3 s), \
 a description (\"the Submit button\"; Jev chooses unless it is a whole label), or [x,y] of the latest screenshot. \
 Numbers last as long as their element.
 Refused input throws. \"sent\" means delivered: don't repeat it. After an UNKNOWN outcome or a handoff, read first. \

@@ -115,7 +115,7 @@ impl Jev {
         let Some(chooser) = &self.chooser else {
             bail!(
                 NoKey,
-                "Jev has no key. Use an element number, a selector or a control's whole label, or set TYPESAFE_API_KEY in the env file."
+                "This needs Jev, which has no key. Use an element number, a selector, or a label that exactly one control has, or set TYPESAFE_API_KEY in the env file."
             );
         };
         request.mask(&self.masker);

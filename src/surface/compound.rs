@@ -47,6 +47,16 @@ impl View {
         if element.role == Role::Slider && !value.trim().parse::<f64>().is_ok_and(f64::is_finite) {
             bail!(InvalidArgument, "{} takes a number, such as \"20\".", element.title());
         }
+        // A GTK combo box that takes text does so through a field inside it.
+        let snapshot = self.latest().clone();
+        let inner =
+            snapshot.elements.iter().skip_while(|other| other.index != element.index).nth(1);
+        let inner = inner.filter(|inner| {
+            element.role == Role::PopUpButton
+                && inner.depth > element.depth
+                && inner.role.is_editable()
+        });
+        let element = inner.unwrap_or(element);
         match self.perform(Action::SetValue(element, value), foreground).await {
             Err(error) if error.code == Code::Unsupported && element.role.is_choice() => {
                 self.choose(element.index, value, foreground).await

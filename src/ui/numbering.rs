@@ -4,7 +4,10 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::{Element, MAX_ELEMENTS, Role, hash_of};
+use super::{Element, MAX_ELEMENTS, Rect, Role, hash_of};
+
+/// Fewer new controls than this are a change to a layout, not a new one.
+const REBUILT_CONTROLS: usize = 10;
 
 /// The source of numbers for every handle of a session.
 #[derive(Debug, Clone, Default)]
@@ -19,6 +22,7 @@ impl Counter {
 struct Member {
     index: u64,
     content: u64,
+    frame: Option<Rect>,
 }
 
 pub struct Numbering {
@@ -39,10 +43,18 @@ impl Numbering {
             let text =
                 element.content().filter(|_| element.role != Role::Slider && element.is_control());
             let content = hash_of((text, &element.context));
-            groups.entry(element.identity).or_default().push(Member { index: 0, content });
+            groups.entry(element.identity).or_default().push(Member {
+                index: 0,
+                content,
+                frame: element.frame,
+            });
         }
+        let is_rebuilt = !self.exact_identities && is_rebuilt(&self.groups, &groups);
         for (identity, group) in &mut groups {
-            if let Some(old) = self.groups.remove(identity).filter(|old| same_twins(old, group)) {
+            let stayed = |old: &[Member]| !is_rebuilt || old[0].frame == group[0].frame;
+            if let Some(old) =
+                self.groups.remove(identity).filter(|old| same_twins(old, group) && stayed(old))
+            {
                 group.iter_mut().zip(old).for_each(|(member, old)| member.index = old.index);
             }
         }
@@ -61,6 +73,23 @@ impl Numbering {
         }
         self.groups = groups;
     }
+}
+
+/// Whether controls have gone and a third of those now there are new. In such a new layout,
+/// the same label in another place may well be another control.
+fn is_rebuilt(old: &HashMap<u64, Vec<Member>>, new: &HashMap<u64, Vec<Member>>) -> bool {
+    let placed = |groups: &HashMap<u64, Vec<Member>>, unless_in: &HashMap<u64, Vec<Member>>| {
+        groups
+            .iter()
+            .filter(|(identity, group)| {
+                group[0].frame.is_some() && !unless_in.contains_key(identity)
+            })
+            .count()
+    };
+    let arrived = placed(new, old);
+    arrived >= REBUILT_CONTROLS
+        && placed(old, new) > 0
+        && arrived * 3 > placed(new, &HashMap::new())
 }
 
 /// Twins go by position only if none came or went, and at most one changed its content:

@@ -49,7 +49,7 @@ roles! {
     Button "AXButton" ["button", "push button", "toggle button", "push button menu", "table column header"],
     MenuButton "AXMenuButton" ["menu button"],
     Link "AXLink" ["link"],
-    TextField "AXTextField" ["textbox", "field", "text field", "entry", "input", "spinbutton"],
+    TextField "AXTextField" ["textbox", "field", "text field", "textfield", "entry", "input", "spinbutton"],
     TextArea "AXTextArea" ["textarea", "text area"],
     SearchField "AXSearchField" ["searchbox", "search field"],
     SecureTextField "AXSecureTextField" ["password", "password text"],

@@ -118,5 +118,13 @@ pub fn match_whole_label<'a>(
                     .any(|text| text.strip_prefix(&label).is_some_and(rest_is_role))
             })
     };
-    candidates.into_iter().filter(|element| names(element)).collect()
+    let mut found: Vec<_> = candidates.into_iter().filter(|element| names(element)).collect();
+    // "Name:" means that label rather than "Name", but "Name" could mean either.
+    if found
+        .iter()
+        .any(|element| element.label == description && element.label.ends_with([':', '…', '.']))
+    {
+        found.retain(|element| element.label == description);
+    }
+    found
 }

@@ -175,3 +175,36 @@ fn web_content_in_a_native_window_is_read_and_used() {
     bot.ok("await app.setValue({label: 'Topic'}, 'néw'); await app.click({role: 'button', label: 'Go'})");
     within(5.0, "the page heard of it", || site.reports() == ["néw"]);
 }
+
+/// In a reopened dialog the driver's insert misses its field and writes to the focused one.
+#[test]
+fn values_reach_their_own_fields_in_a_reopened_dialog() {
+    let desktop = Desktop::new(RECENT);
+    let (mut bot, file) = (desktop.setup.start(), desktop.setup.path("replaced.txt"));
+    bot.ok(&format!(
+        "{DIALOG}
+        let app = await cua.getApp('mousepad')
+        await app.typeText('red one\\nblue two'); await app.menu('Search')
+        for (const [from, to] of [['none', 'x'], ['red', 'green']]) {{
+            await app.menu('Search', 'Find and Replace')
+            let find = await dialog(app, 'Find')
+            await find.setValue('Search for', from); await find.setValue('Replace with', to)
+            if (from == 'red') await find.click({{role: 'button', label: 'Replace'}})
+            await find.click('Close')
+        }}
+        await app.pressKey('mod+s')
+        let save = await dialog(app, 'Save As')
+        await save.setValue('Name:', {file:?}); await save.click('Save button')"
+    ));
+    within(5.0, "the file is saved", || std::fs::read(&file).is_ok_and(|bytes| !bytes.is_empty()));
+    assert_eq!(std::fs::read_to_string(&file).unwrap(), "green one\nblue two");
+}
+
+#[test]
+fn a_number_does_not_pass_to_a_like_named_key_of_another_layout() {
+    let desktop = Desktop::new(RECENT);
+    let mut bot = desktop.setup.start();
+    bot.ok("let app = await cua.getApp('galculator'); let [clear] = await app.find({label: 'C'})
+        await app.menu('View', 'Scientific Mode'); await app.waitFor({label: 'sin'})");
+    bot.err("await app.click(clear)").has("[stale]");
+}

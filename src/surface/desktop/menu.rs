@@ -46,6 +46,21 @@ pub(super) fn fold(elements: &mut Vec<Element>, on_mac: bool) {
         let is_separator = is_entry && element.label.is_empty();
         !in_apple_menu && !is_separator && element.role != Role::Menu
     });
+    mark_open(elements);
+}
+
+/// Clicking an open menu would close it.
+fn mark_open(elements: &mut [Element]) {
+    let mut openers: Vec<usize> = Vec::new();
+    for i in 0..elements.len() {
+        let Element { depth, ref role, visibility, .. } = elements[i];
+        let is_entry = role.is_menu_entry();
+        openers.retain(|&opener| is_entry && elements[opener].depth < depth);
+        if let Some(&opener) = openers.last().filter(|_| visibility == Visibility::OnScreen) {
+            elements[opener].expanded = Some(true);
+        }
+        openers.extend(is_entry.then_some(i));
+    }
 }
 
 /// `path` as the app spells it. Levels that the app fills in only when opened stay as given.

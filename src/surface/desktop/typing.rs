@@ -65,16 +65,18 @@ impl Window {
         text: &str,
         foreground: bool,
     ) -> Result<Receipt> {
-        let was_empty =
-            field.value.as_deref() == Some("") && self.state.lock().written.insert(field.index);
-        if !was_empty || text.is_empty() || !text.is_ascii() {
+        if !self.can_insert(field, text) {
             return self.replace_by_typing(field, text, foreground).await;
         }
+        self.state.lock().written.insert(field.index);
         let request = self.addressed(json!({"element_token": token(field)?, "text": text}));
         let (receipt, said) = self.desktop.input_with_words("type_text", request).await?;
         match receipt.effect {
             Effect::Confirmed if said.ends_with(&format!("reads back '{text}'.")) => Ok(receipt),
             Effect::Unknown => Ok(receipt),
+            _ if !said.contains("targeted") => Ok(receipt.revised(Receipt::partial(
+                "the driver missed the field, and may have typed into another",
+            ))),
             _ => Ok(self.read_back(receipt, Some(field), Typed::Whole(text), &self.fields()).await),
         }
     }
@@ -106,12 +108,7 @@ impl Window {
         foreground: bool,
     ) -> Result<Receipt> {
         let (text, before) = (typed.text(), self.fields());
-        // On Linux an accessibility insert ignores the selection and truncates non-ASCII text.
-        let is_empty = |field: &Element| field.value.as_deref() == Some("");
-        let inserts = self.profile.is_mac()
-            || (text.is_ascii()
-                && field.is_some_and(|field| is_empty(field) && self.is_as_read(field)));
-        if inserts {
+        if self.profile.is_mac() || field.is_some_and(|field| self.can_insert(field, text)) {
             // In the foreground, macOS types keys, which focus the field that they name.
             let to_focus = field.filter(|field| {
                 foreground && self.profile.is_mac() && self.selects_on_focus(field)

@@ -118,10 +118,17 @@ impl Window {
         self.state.lock().input_at = Some(Instant::now());
     }
 
-    /// Whether no input of ours can have changed the field since it was read.
-    pub(super) fn is_as_read(&self, field: &Element) -> bool {
+    /// Whether Linux can put `text` in the field through accessibility. That ignores a selection
+    /// and truncates non-ASCII text; and in an app with several windows, the driver may miss
+    /// the field and write to whichever has the focus.
+    pub(super) fn can_insert(&self, field: &Element, text: &str) -> bool {
         let state = self.state.lock();
-        state.input_at.is_none() && !state.written.contains(&field.index)
+        let is_empty = field.value.as_deref() == Some("") && !state.written.contains(&field.index);
+        is_empty
+            && state.input_at.is_none()
+            && state.known_windows.len() == 1
+            && text.is_ascii()
+            && !text.is_empty()
     }
 
     pub(super) async fn read_tree(&self) -> Result<Snapshot> {
