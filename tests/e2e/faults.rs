@@ -42,6 +42,13 @@ struct Round {
     inputs: Vec<String>,
 }
 
+/// Returns the process if it was hung, to be woken later.
+fn hang_or_kill(pid: u32, fault: &str) -> Option<u32> {
+    let hangs = fault.starts_with("hang");
+    processes::signal(pid, if hangs { Signal::STOP } else { Signal::KILL });
+    hangs.then_some(pid)
+}
+
 /// Runs a round with one fault, and checks what `record` gained: a prefix of the round's inputs,
 /// and after the call's end at most the one input that was under way and reported as such.
 /// Returns how many inputs arrived.
@@ -67,12 +74,12 @@ fn play(
     let mut stopped = None;
     match fault {
         "timeout" | "cancel" => {}
-        "kill worker" => descendant(bot.child.id(), "__worker")
-            .into_iter()
-            .for_each(|pid| processes::signal(pid, Signal::KILL)),
-        "hang worker" => descendant(bot.child.id(), "__worker")
-            .into_iter()
-            .for_each(|pid| processes::signal(pid, Signal::STOP)),
+        // A hung worker is not woken: the server must replace it.
+        "kill worker" | "hang worker" => {
+            if let Some(pid) = descendant(bot.child.id(), "__worker") {
+                hang_or_kill(pid, fault);
+            }
+        }
         "reset" => drop(bot.reset()),
         "second call" => drop(bot.js_within(5000, "0")),
         _ => stopped = inject(bot.child.id()),
@@ -177,11 +184,7 @@ fn native_faults(
                 "window" => form.process.0.id(),
                 _ => return None,
             };
-            processes::signal(
-                pid,
-                if fault.starts_with("hang") { Signal::STOP } else { Signal::KILL },
-            );
-            fault.starts_with("hang").then_some(pid)
+            hang_or_kill(pid, fault)
         };
         let arrived = play(
             &mut bot,
@@ -269,11 +272,7 @@ fn faults_of_the_browser() {
             };
             let pid =
                 descendants(server).into_iter().find(|process| is_victim(&process.command))?.pid;
-            processes::signal(
-                pid,
-                if fault.starts_with("hang") { Signal::STOP } else { Signal::KILL },
-            );
-            fault.starts_with("hang").then_some(pid)
+            hang_or_kill(pid, fault)
         };
         let arrived = play(
             &mut bot,
