@@ -134,3 +134,27 @@ fn each_failure_is_named_and_the_session_goes_on() {
         .err("await cua.createBrowserTab('about:blank')")
         .has("did not start");
 }
+
+#[test]
+fn a_password_in_a_script_reaches_no_file() {
+    let (setup, site) = (Setup::new(), Site::new());
+    let password = format!("pw-{}-{}", std::process::id(), jiff::Timestamp::now().as_nanosecond());
+    let [stamp, planted] = ["stamp", "planted"].map(|name| setup.path(name));
+    std::fs::write(&stamp, "").unwrap();
+    let mut bot = site.page("/in", "Welcome").open(
+        &setup.clone().with("RUST_LOG", "trace"),
+        "<form method=post action=/in><input name=u><input type=password aria-label=Key name=p><button>Go</button></form>",
+    );
+    bot.ok(&format!(
+        "await tab.setValue('Key', '{password}'); await tab.click('Go'); await tab.getAXState()"
+    ));
+    assert_eq!(site.received("/in"), [format!("u=&p={password}")]);
+    drop(bot);
+
+    // The home folder is in there, and so is whatever a process with no environment writes.
+    std::fs::write(&planted, &password).unwrap();
+    let mut search = setup.program("find");
+    search.arg(std::env::temp_dir()).args(["-type", "f", "-newer"]).arg(&stamp);
+    let found = search.args(["-exec", "grep", "-lF", &password, "{}", "+"]).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&found.stdout).trim(), planted.to_str().unwrap());
+}
