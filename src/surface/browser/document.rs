@@ -17,6 +17,7 @@ const SCRIPT: &str = concat!(
     "(() => {",
     include_str!("page/semantics.js"),
     include_str!("page/read.js"),
+    include_str!("page/guard.js"),
     include_str!("page/aim.js"),
     include_str!("page/edit.js"),
     include_str!("page/agent.js"),

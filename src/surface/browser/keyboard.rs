@@ -10,7 +10,7 @@ use serde_json::json;
 use super::Tab;
 use super::connection::Ignored;
 use super::document::Document;
-use super::pointer::Arrival;
+use super::guard::{Arrival, Ending};
 use crate::error::{Code, Result, bail};
 use crate::ui::{Chord, Effect, Element, Key, Modifiers, Receipt};
 
@@ -46,6 +46,14 @@ struct Focus {
     multiline: bool,
     /// The focus is inside this frame.
     frame: Option<u64>,
+}
+
+/// How text is entered.
+enum Entry {
+    Keys(Vec<Chord>),
+    Insertion,
+    /// Offered to the page's paste handlers, and inserted if none takes it.
+    Paste,
 }
 
 /// What the page says became of an edit.
@@ -109,43 +117,50 @@ impl Tab {
             }
         }
         let (document, focus) = self.focus(Some(element), "all").await?;
-        let sent = match value {
-            "" => self.strike([Chord::plain(Key::Backspace)]).await,
-            _ => self.insert(value).await,
+        let entry = match value {
+            "" => Entry::Keys(vec![Chord::plain(Key::Backspace)]),
+            _ => Entry::Insertion,
         };
-        self.finish_edit(&document, &focus, value, true, sent).await
+        self.edit(&document, &focus, value, true, entry).await
     }
 
     pub(super) async fn type_text(&self, field: Option<&Element>, text: &str) -> Result<Receipt> {
         let (document, focus) = self.focus(field, "keep").await?;
         // A secret goes in one piece, so that none of it can follow the focus elsewhere.
         let as_keys = text.len() <= TYPED_AS_KEYS && !focus.password && !focus.multiline;
-        let sent =
-            match text.chars().map(Chord::typing).collect::<Option<Vec<_>>>().filter(|_| as_keys) {
-                Some(chords) => self.strike(chords).await,
-                None => self.insert(text).await,
-            };
-        self.finish_edit(&document, &focus, text, false, sent).await
+        let chords = as_keys.then(|| text.chars().map(Chord::typing).collect()).flatten();
+        self.edit(&document, &focus, text, false, chords.map_or(Entry::Insertion, Entry::Keys))
+            .await
     }
 
     pub(super) async fn paste(&self, field: Option<&Element>, text: &str) -> Result<Receipt> {
         let (document, focus) = self.focus(field, "keep").await?;
-        let sent = match self.ask::<bool>(&document, "offerPaste", json!([text])).await {
-            Ok(Ok(false)) => self.insert(text).await,
-            taken => taken.map(drop),
-        };
-        self.finish_edit(&document, &focus, text, false, sent).await
+        self.edit(&document, &focus, text, false, Entry::Paste).await
     }
 
-    async fn finish_edit(
+    /// Enters `text` where [`Self::focus`] has armed the guard, and checks the result.
+    async fn edit(
         &self,
         document: &Document,
         focus: &Focus,
         text: &str,
         replaces: bool,
-        sent: Result<()>,
+        entry: Entry,
     ) -> Result<Receipt> {
-        let finishing = self.ask::<Edited>(document, "finishEdit", json!([text, replaces]));
+        let ending = match &entry {
+            Entry::Keys(chords) => Ending::keys(chords.len()),
+            Entry::Insertion | Entry::Paste => Ending::INSERTION,
+        };
+        let finishing =
+            self.ask_after::<Edited>(ending, document, "finishEdit", json!([text, replaces]));
+        let sent = match entry {
+            Entry::Keys(chords) => self.strike(chords).await,
+            Entry::Insertion => self.insert(text).await,
+            Entry::Paste => match self.ask::<bool>(document, "offerPaste", json!([text])).await {
+                Ok(Ok(false)) => self.insert(text).await,
+                taken => taken.map(drop),
+            },
+        };
         let stopped_outside = match &document.parent {
             Some((outer, _)) => self.disarm(outer).await == Some(Arrival::Miss),
             None => false,
@@ -179,9 +194,12 @@ impl Tab {
             Some(_) => Some(self.focus(element, "keep").await?.0),
             None => None,
         };
+        let watching = guarded.as_ref().map(|document| {
+            (document, self.ask_after(Ending::keys(1), document, "disarm", json!([])))
+        });
         let interrupted = Self::outcome(self.strike([chord]).await);
-        if let Some(document) = guarded
-            && self.disarm(&document).await == Some(Arrival::Miss)
+        if let Some((document, verdict)) = watching
+            && self.arrival(document, verdict).await == Some(Arrival::Miss)
         {
             bail!(
                 Refused,

@@ -8,12 +8,14 @@ mod discovery;
 mod document;
 mod events;
 mod files;
+mod guard;
 mod keyboard;
 mod launch;
 mod navigation;
 mod pointer;
 mod rows;
 mod session;
+mod settle;
 mod tab;
 mod webmcp;
 

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use futures::future::{join_all, try_join_all};
+use futures::future::try_join_all;
 use serde_json::{Value, json};
 
 use super::Tab;
 use super::connection::Ignored;
 use super::document::Document;
+use super::guard::{Arrival, Ending};
 use crate::error::{Code, Result, bail, fault};
 use crate::surface::Image;
 use crate::ui::text::quote_short;
@@ -31,17 +32,6 @@ pub(super) struct Shot {
 struct Aim {
     point: Point,
     guarded: Option<Arc<Document>>,
-}
-
-/// What a guard saw of an input.
-#[derive(Clone, Copy, PartialEq, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Arrival {
-    Hit,
-    /// It was headed elsewhere, and was stopped.
-    Miss,
-    /// The element was pressed, but had moved by the release.
-    Slipped,
 }
 
 #[derive(Clone, Copy, serde::Serialize)]
@@ -139,26 +129,6 @@ impl Tab {
         Ok(Point { x: pixel.x * shot.viewport[0] / width, y: pixel.y * shot.viewport[1] / height })
     }
 
-    /// Stands down the guards of `document` and those around it. `None` if none saw any input.
-    pub(super) async fn disarm(&self, document: &Document) -> Option<Arrival> {
-        let documents =
-            [document].into_iter().chain(document.ancestors().map(|(outer, _)| &**outer));
-        let verdicts: Vec<_> = documents
-            .map(|document| self.ask::<Option<Arrival>>(document, "disarm", json!([])))
-            .collect();
-        // Once a navigation has begun, the browser holds our calls until the server answers.
-        let verdicts = tokio::select! {
-            biased;
-            verdicts = join_all(verdicts) => verdicts,
-            Some(()) = self.wait_for(Duration::MAX, |page| page.navigating.then_some(())) => return Some(Arrival::Hit),
-        };
-        // A document that has gone, or is showing a dialog, did so because of the input.
-        verdicts.into_iter().find_map(|verdict| match verdict {
-            Ok(Ok(verdict)) => verdict,
-            _ => Some(Arrival::Hit),
-        })
-    }
-
     fn mouse(
         &self,
         kind: &str,
@@ -179,6 +149,12 @@ impl Tab {
         for retry in [false, true, true] {
             let Aim { point, guarded } =
                 self.aim(spot, Approach { retry, ..Approach::PRESS }).await?;
+            let watching = guarded.as_ref().map(|document| {
+                (
+                    document,
+                    self.ask_after(Ending::clicks(click.count), document, "disarm", json!([])),
+                )
+            });
             let mut events = vec![self.mouse("mouseMoved", point, json!({"modifiers": modifiers}))];
             for count in 1..=click.count {
                 for (kind, buttons) in [("mousePressed", held), ("mouseReleased", 0)] {
@@ -186,8 +162,8 @@ impl Tab {
                 }
             }
             let interrupted = Self::outcome(try_join_all(events).await);
-            let reached = match guarded {
-                Some(document) => self.disarm(&document).await,
+            let reached = match watching {
+                Some((document, verdict)) => self.arrival(document, verdict).await,
                 None => Some(Arrival::Hit),
             };
             match (interrupted, reached) {

@@ -105,10 +105,14 @@ impl Row {
 }
 
 impl Tab {
-    /// Reads `document` and the frames inside it.
-    pub(super) fn read_document(&self, document: Arc<Document>) -> BoxFuture<'_, Result<Snapshot>> {
+    /// Reads `document` and the frames inside it. `content` is the script's own read, if in hand.
+    pub(super) fn read_document(
+        &self,
+        document: Arc<Document>,
+        content: Option<String>,
+    ) -> BoxFuture<'_, Result<Snapshot>> {
         Box::pin(async move {
-            let read = self.read_rows(&document).await?;
+            let read = self.read_rows(&document, content).await?;
             let site: Arc<str> = site_of(&read.origin).into();
             let elements: Vec<_> =
                 read.rows.into_iter().map(|row| row.into_element(document.key, &site)).collect();
@@ -131,10 +135,13 @@ impl Tab {
         })
     }
 
-    async fn read_rows(&self, document: &Document) -> Result<Read> {
+    async fn read_rows(&self, document: &Document, mut content: Option<String>) -> Result<Read> {
         let mut reveals = 0;
         loop {
-            let text: String = self.demand(document, "read", json!([]), None).await?;
+            let text = match content.take() {
+                Some(text) => text,
+                None => self.demand(document, "read", json!([]), None).await?,
+            };
             let read: Read = serde_json::from_str(&text).map_err(|error| {
                 fault!(Refused, "The page's content could not be decoded ({error}).")
             })?;
@@ -161,7 +168,7 @@ impl Tab {
                 .await
                 .ok()
                 .filter(|inner| inner.ancestors().count() <= MAX_FRAME_DEPTH)?;
-            let read = self.read_document(inner.clone()).await;
+            let read = self.read_document(inner.clone(), None).await;
             if read.as_ref().is_err_and(|error| error.code == crate::Code::Refused) {
                 self.forget(&inner);
             }

@@ -1,7 +1,7 @@
 //! One tab, as a surface.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use async_trait::async_trait;
 use serde::Deserialize;
@@ -15,6 +15,7 @@ use super::document::Document;
 use super::events::{self, Page};
 use super::pointer::Shot;
 use super::session::Link;
+use super::settle::{Disturbance, READ_ATTEMPTS};
 use super::{Dialog, TabInfo};
 use crate::error::{Code, Error, Result, bail, fault};
 use crate::surface::{Capture, Image, Operation, Surface, Tracking};
@@ -25,10 +26,6 @@ use crate::ui::{Action, Element, Opened, Receipt, Snapshot};
 /// How long a page's own thread may be busy before we give up on a call.
 const ANSWER_LIMIT: Duration = Duration::from_secs(15);
 const ATTACH_LIMIT: Duration = Duration::from_secs(5);
-/// How long after an input its requests and frames are waited for.
-const NETWORK_LIMIT: Duration = Duration::from_millis(1500);
-/// Redirects can replace the document under a read several times over.
-const READ_ATTEMPTS: usize = 5;
 
 pub struct Tab {
     pub id: String,
@@ -37,14 +34,7 @@ pub struct Tab {
     pub(super) page: watch::Sender<Page>,
     /// The screenshot that `[x, y]` targets refer to.
     pub(super) shot: Lock<Option<Shot>>,
-    unsettled: Lock<Option<Disturbance>>,
-}
-
-/// Input whose effects no read has waited for yet.
-#[derive(Clone, Copy)]
-struct Disturbance {
-    at: Instant,
-    scrolled: bool,
+    pub(super) unsettled: Lock<Option<Disturbance>>,
 }
 
 impl Tab {
@@ -177,42 +167,6 @@ impl Tab {
         self.page.send_modify(|page| page.documents.retain(|_, known| known.key != document.key));
     }
 
-    /// Notes that the page is about to change, so that the next read waits for it.
-    pub(super) fn disturb(&self, scrolled: bool) {
-        let mut unsettled = self.unsettled.lock();
-        if unsettled.is_none() {
-            // Requests that were already open, such as long polls, are not effects of ours.
-            self.page.send_modify(|page| page.requests.clear());
-        }
-        *unsettled = Some(Disturbance {
-            at: Instant::now(),
-            scrolled: scrolled || unsettled.is_some_and(|earlier| earlier.scrolled),
-        });
-    }
-
-    /// Waits for the effects of input: navigation, requests, then changes to the document.
-    pub(super) async fn settle(&self) -> Result<()> {
-        let disturbance = *self.unsettled.lock();
-        self.await_navigation().await;
-        let Some(Disturbance { mut at, scrolled }) = disturbance else { return Ok(()) };
-        for _ in 0..READ_ATTEMPTS {
-            self.wait_until(NETWORK_LIMIT.saturating_sub(at.elapsed()), |page| !page.is_busy())
-                .await;
-            self.ensure_usable()?;
-            let navigations = self.page.borrow().navigations;
-            if let Ok(document) = self.main_document().await {
-                let _ = self.ask::<Ignored>(&document, "settle", json!([scrolled])).await;
-            }
-            if self.await_navigation().await || self.page.borrow().navigations != navigations {
-                at = Instant::now();
-            } else if !self.page.borrow().is_busy() || at.elapsed() > NETWORK_LIMIT {
-                break;
-            }
-        }
-        *self.unsettled.lock() = None;
-        Ok(())
-    }
-
     /// Turns the failure of a call that carried input into what is known of that input.
     pub(super) fn outcome(sent: Result<impl Sized>) -> Option<Receipt> {
         match sent {
@@ -273,11 +227,14 @@ impl Tab {
         self.ensure_usable()?;
         let mut attempts = 0;
         loop {
-            self.settle().await?;
+            let settled = self.settle_reading(true).await?;
             self.ensure_usable()?;
             let read = async {
-                let document = self.main_document().await?;
-                self.read_document(document.clone()).await.inspect_err(|error| {
+                let (document, content) = match settled {
+                    Some((document, content)) => (document, Some(content)),
+                    None => (self.main_document().await?, None),
+                };
+                self.read_document(document.clone(), content).await.inspect_err(|error| {
                     if error.code == Code::Refused {
                         self.forget(&document);
                     }

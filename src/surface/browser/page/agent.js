@@ -1,6 +1,6 @@
 // The object that the server calls. It is the value of the whole script.
 
-/* global Refusal, read, resolve, takeSuspects, adoptRoot, aim, aimThroughFrame, arm, disarm, highlight, nextFrame, takeFocus, describeFocus, finishEdit, assign, offerPaste, selectText, scrollAround */
+/* global Refusal, read, resolve, takeSuspects, adoptRoot, aim, aimThroughFrame, arm, disarm, inputOver, hurry, nextTask, highlight, nextFrame, takeFocus, describeFocus, finishEdit, assign, offerPaste, selectText, scrollAround */
 /* exported agent */
 
 const QUIET_MS = 12;
@@ -12,8 +12,9 @@ const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 /**
  * Lets queued tasks run, then waits for as long as the document keeps changing, within a bound.
  * @param {boolean} drawn Scrolling has its effects only once a frame is drawn.
+ * @param {boolean} reads Whether to give the content then.
  */
-async function settle(drawn) {
+async function settle(drawn, reads) {
   let changed = false;
   const observer = new MutationObserver(() => (changed = true));
   observer.observe(document, {
@@ -23,13 +24,14 @@ async function settle(drawn) {
     attributes: true,
   });
   if (drawn) await nextFrame().then(nextFrame);
-  await sleep(0);
+  await nextTask();
   const end = performance.now() + SETTLE_MS;
   while ((changed || isFadingIn()) && performance.now() < end) {
     changed = false;
     await sleep(QUIET_MS);
   }
   observer.disconnect();
+  return reads ? read() : null;
 }
 
 /** Text that is still transparent would be taken for hidden. */
@@ -57,6 +59,8 @@ const methods = {
   aimThroughFrame,
   arm,
   disarm,
+  after: (ending, method, args) => inputOver(ending).then(() => methods[method](...args)),
+  hurry,
   highlight,
   focus: takeFocus,
   describeFocus,

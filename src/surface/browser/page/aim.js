@@ -1,17 +1,8 @@
-// Finding where to click, and stopping trusted input that arrives at the wrong element.
+// Finding where to click.
 
-/* global INTERACTIVE, Refusal, resolve, shadowOf, parentOf, labelsOf, isDisabled, roleOf, nameOf, textOf, clean */
-/* exported aim, aimThroughFrame, arm, disarm, nextFrame, isInside, ensureUsable, highlight */
+/* global INTERACTIVE, Refusal, resolve, arm, shadowOf, parentOf, labelsOf, isDisabled, roleOf, nameOf, textOf, clean */
+/* exported aim, aimThroughFrame, nextFrame, isInside, ensureUsable, highlight */
 
-/**
- * @typedef {object} Guard
- * @property {(event: Event) => boolean} accepts
- * @property {() => boolean} slipped Whether the element has moved out from under the press.
- * @property {"hit" | "miss" | "slipped" | null} verdict
- * @property {number} expires So that a lost server never blocks the user's own input.
- */
-
-const GUARD_MS = 2000;
 const STEADY_MS = 1000;
 /** Where in a box to try, as fractions. */
 const PROBES = [
@@ -23,50 +14,6 @@ const PROBES = [
   [0.05, 0.1],
   [0.95, 0.9],
 ];
-
-/** @type {Guard | null} */
-let guard = null;
-
-/** @param {Event} event */
-function check(event) {
-  if (!guard || !event.isTrusted || performance.now() > guard.expires) return;
-  guard.verdict ??= guard.accepts(event) ? "hit" : "miss";
-  if (guard.verdict === "hit" && event.type === "pointerup" && guard.slipped())
-    guard.verdict = "slipped";
-  if (guard.verdict === "miss" || (guard.verdict === "slipped" && event.type === "click")) {
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  }
-}
-
-/**
- * Until `disarm`, the first press or edit must satisfy `accepts` or the page never hears of it.
- * @param {Guard["accepts"]} accepts
- * @param {Guard["slipped"]} slipped
- */
-function arm(accepts = () => false, slipped = () => false) {
-  for (const type of [
-    "pointerdown",
-    "mousedown",
-    "pointerup",
-    "mouseup",
-    "click",
-    "auxclick",
-    "dblclick",
-    "contextmenu",
-    "keydown",
-    "beforeinput",
-  ]) {
-    addEventListener(type, check, true);
-  }
-  guard = { accepts, slipped, verdict: null, expires: performance.now() + GUARD_MS };
-}
-
-function disarm() {
-  const verdict = guard?.verdict ?? null;
-  guard = null;
-  return verdict;
-}
 
 /** A hidden tab draws no frames, so a timer stands in. */
 const nextFrame = () =>

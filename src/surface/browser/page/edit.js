@@ -1,6 +1,6 @@
 // Focus, values, selections and scrolling.
 
-/* global Refusal, ensureUsable, resolve, idOf, arm, disarm, shadowOf, parentOf, roleOf, shownValue, clean */
+/* global Refusal, ensureUsable, resolve, idOf, arm, disarm, nextTask, shadowOf, parentOf, roleOf, shownValue, clean */
 /* exported takeFocus, describeFocus, finishEdit, assign, offerPaste, selectText, scrollAround */
 
 /** Inputs that take no typed text in a fixed format. */
@@ -50,7 +50,7 @@ async function takeFocus(id, selection) {
   const hadFocus = activeElement() === subject;
   if (subject instanceof HTMLElement || subject instanceof SVGElement) subject.focus();
   // Some fields select themselves a moment after they get the focus.
-  if (selection === "keep" && !hadFocus) await new Promise((resolve) => setTimeout(resolve));
+  if (selection === "keep" && !hadFocus) await nextTask();
   if (activeElement() !== subject)
     throw new Refusal("refused", "it cannot take the focus; a dialog may be holding it");
   if (selection === "all" || !hadFocus) {

@@ -1,0 +1,85 @@
+// Watching trusted input, and stopping any that arrives at the wrong element.
+
+/* global Refusal */
+/* exported arm, disarm, inputOver, hurry, nextTask */
+
+/**
+ * @typedef {object} Guard
+ * @property {(event: Event) => boolean} accepts
+ * @property {() => boolean} slipped Whether the element has moved out from under the press.
+ * @property {"hit" | "miss" | "slipped" | null} verdict
+ * @property {number} expires So that a lost server never blocks the user's own input.
+ * @property {Record<string, number>} seen How many events of each type have arrived.
+ * @property {{heard: () => void, hurry: () => void}} [waiter]
+ */
+
+const GUARD_MS = 2000;
+const STOPPABLE_EVENTS = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "auxclick",
+  "dblclick",
+  "contextmenu",
+  "keydown",
+  "beforeinput",
+];
+
+/** @type {Guard | null} */
+let guard = null;
+
+const nextTask = () => new Promise((resolve) => setTimeout(resolve));
+
+/** @param {Event} event */
+function check(event) {
+  if (!guard || !event.isTrusted || performance.now() > guard.expires) return;
+  guard.verdict ??= guard.accepts(event) ? "hit" : "miss";
+  if (guard.verdict === "hit" && event.type === "pointerup" && guard.slipped())
+    guard.verdict = "slipped";
+  if (guard.verdict === "miss" || (guard.verdict === "slipped" && event.type === "click")) {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+  guard.seen[event.type] = (guard.seen[event.type] ?? 0) + 1;
+  guard.waiter?.heard();
+}
+
+/**
+ * Until `disarm`, the first press or edit must satisfy `accepts` or the page never hears of it.
+ * @param {Guard["accepts"]} accepts
+ * @param {Guard["slipped"]} slipped
+ */
+function arm(accepts = () => false, slipped = () => false) {
+  for (const type of STOPPABLE_EVENTS) addEventListener(type, check, true);
+  guard = { accepts, slipped, verdict: null, expires: performance.now() + GUARD_MS, seen: {} };
+}
+
+function disarm() {
+  const verdict = guard?.verdict ?? null;
+  guard = null;
+  return verdict;
+}
+
+/**
+ * Waits until the whole input has hit and the page has reacted, or else for `hurry`. A guard that
+ * is stopping events can't tell ours from the user's, so only the server can say when it is done.
+ * @param {{event: string, count: number}} ending
+ */
+async function inputOver({ event, count }) {
+  const own = guard;
+  if (!own) return;
+  await new Promise((resolve) => {
+    const heard = () => {
+      // The second task comes after any that the page's own handlers queue.
+      if (own.verdict === "hit" && own.seen[event] >= count)
+        nextTask().then(nextTask).then(resolve);
+    };
+    own.waiter = { heard, hurry: () => resolve(undefined) };
+    heard();
+  });
+  if (guard !== own) throw new Refusal("refused", "later input has begun");
+}
+
+const hurry = () => guard?.waiter?.hurry();
