@@ -11,7 +11,7 @@ declare const Deno: {
       op_to_base64(bytes: Uint8Array): string;
       op_from_base64(text: string): Uint8Array;
     };
-    evalContext(source: string, url: string): [Promise<unknown>, { thrown: unknown } | null];
+    compileFunction(body: string, url: string, options: undefined, parameters: string[]): [(...args: unknown[]) => Promise<unknown>];
     createTimer(fire: (value?: unknown) => void, ms: number | undefined, args: undefined, repeats: boolean, refed: boolean): object;
     cancelTimer(timer: object): void;
     setUnhandledPromiseRejectionHandler(handler: (promise: unknown, reason: unknown) => boolean): void;

@@ -24,6 +24,7 @@
 const { core } = Deno;
 const { op_receive, op_send, op_rewrite_cell, op_to_base64, op_from_base64 } = core.ops;
 const { parse, stringify } = JSON;
+const globalEval = eval;
 const MAX_TEXT = 100_000;
 
 /** @type {Cell | undefined} */
@@ -167,6 +168,20 @@ function describe(error, cellName) {
   }
 }
 
+/**
+ * Through `eval`, because on QuickJS running a script walks the whole heap, and replaces words
+ * such as "import.source(" even in strings. There `eval` takes the name of its caller's file.
+ * @param {string} source
+ * @param {string} name
+ */
+function evaluate(source, name) {
+  const [caller] = core.compileFunction("return run(source)", `file:///${name}`, undefined, [
+    "run",
+    "source",
+  ]);
+  return caller(globalEval, `${source}\n//# sourceURL=${name}`);
+}
+
 const nextTurn = () =>
   new Promise((resolve) => core.createTimer(resolve, 1, undefined, false, true));
 
@@ -190,9 +205,11 @@ async function run(code) {
   cell = current;
   /** @type {{value: unknown} | undefined} */
   let result;
-  const [promise, thrown] = core.evalContext(source, `file:///${name}`);
-  if (thrown) fail(thrown.thrown);
-  else promise.then((/** @type {unknown} */ value) => ((result = { value }), current.wake()), fail);
+  try {
+    evaluate(source, name).then((value) => ((result = { value }), current.wake()), fail);
+  } catch (error) {
+    fail(error);
+  }
 
   // Calls that were not awaited still finish before the cell does, and so do their failures.
   for (;;) {

@@ -51,8 +51,8 @@ impl WorkerProgram {
         let mut child = tokio::process::Command::new(&program)
             .arg(SUBCOMMAND)
             .env_clear()
-            // QuickJS would keep every cell, passwords and all, in a folder that anyone can read,
-            // and run what it finds there.
+            // QuickJS would keep what it compiles in a folder that anyone can read, and run what it
+            // finds there.
             .env("V82JSC_NO_BC_CACHE", "1")
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

@@ -41,6 +41,12 @@ fn declarations_persist_and_can_be_made_again() {
 }
 
 #[test]
+fn a_string_that_looks_like_code_stays_as_written() {
+    let text = "import.source(a) import.defer(b) %OptimizeFunctionOnNextCall(c)";
+    check(&[("var eval = 1", "(no output)"), (&format!("console.log('{text}')"), text)]);
+}
+
+#[test]
 fn an_error_keeps_variables_and_output_and_names_the_line() {
     check(&[
         (
