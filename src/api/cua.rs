@@ -221,11 +221,9 @@ impl Api {
             first
         };
         let options: Options = args.options()?;
-        let tab = self
-            .services
-            .browser
-            .open(&parse_url(url.as_deref().unwrap_or("about:blank"))?)
-            .await?;
+        let url = parse_url(url.as_deref().unwrap_or("about:blank"))?;
+        self.masker().add_from_url(&url);
+        let tab = self.services.browser.open(&url).await?;
         self.services.browser.take_notice().map(|notice| turn.show(notice));
         if options.visible {
             tab.activate().await?;

@@ -105,7 +105,11 @@ impl Context<'_> {
         self.handle.view.ensure_not_halted()?;
         self.handle.view.invalidate();
         match method {
-            TabMethod::Goto => tab.goto(&parse_url(&args.required::<String>("URL")?)?).await?,
+            TabMethod::Goto => {
+                let url = parse_url(&args.required::<String>("URL")?)?;
+                self.handle.view.masker().add_from_url(&url);
+                tab.goto(&url).await?
+            }
             TabMethod::Reload => tab.reload().await?,
             _ => tab.traverse(if method == TabMethod::Back { -1 } else { 1 }).await?,
         }

@@ -72,7 +72,18 @@ impl View {
             _ => bail!(InvalidArgument, "Element {index} takes true or false."),
         };
         self.ensure_not_halted()?;
-        let toggle = self.locate_afresh(index).await?;
+        let mut toggle = self.locate_afresh(index).await?;
+        // A click takes a partly checked box to either state, as the page sees fit.
+        if toggle.is_mixed() {
+            let receipt = self.click(&toggle, foreground).await?;
+            let receipt = self.read_back(receipt, index, |now| !now.is_mixed()).await;
+            match self.latest().element(index) {
+                Some(now) if receipt.effect == Effect::Confirmed && now.checked != Some(wanted) => {
+                    toggle = now.clone()
+                }
+                _ => return Ok(receipt),
+            }
+        }
         match toggle.checked {
             None => bail!(
                 Unsupported,

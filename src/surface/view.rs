@@ -165,9 +165,10 @@ impl View {
         let picked = self.poll(SELECTOR_WAIT, |snapshot| {
             selector.pick(&snapshot.elements).map(Option::<&Element>::cloned).transpose()
         });
-        picked
+        let element = picked
             .await?
-            .unwrap_or_else(|| Err(selector.not_found(&self.latest, SELECTOR_WAIT.as_millis())))
+            .unwrap_or_else(|| Err(selector.not_found(&self.latest, SELECTOR_WAIT.as_millis())))?;
+        Ok(Element { named_words: selector.text.clone(), ..element })
     }
 
     /// Reads until `found` gives something or `patience` runs out.

@@ -59,6 +59,9 @@ pub struct Element {
     /// The caller named no target, and this is the field that was last used.
     #[serde(skip)]
     pub implied: bool,
+    /// The part of its text by which the caller named it. One row may hold several choices.
+    #[serde(skip)]
+    pub named_words: Option<String>,
     /// A password field holds something.
     #[serde(skip)]
     pub filled: bool,
@@ -104,8 +107,15 @@ pub enum Locator {
 }
 
 impl Element {
+    pub const MIXED: &str = "mixed";
+
     pub fn is_password(&self) -> bool {
         self.role == Role::SecureTextField || self.presumed_password
+    }
+
+    /// A checkbox that is neither on nor off.
+    pub fn is_mixed(&self) -> bool {
+        self.checked.is_some() && self.value.as_deref() == Some(Self::MIXED)
     }
 
     pub fn is_control(&self) -> bool {

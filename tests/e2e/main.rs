@@ -11,6 +11,7 @@ mod pages;
 mod repl;
 mod run;
 mod support;
+mod targets;
 
 #[cfg(target_os = "linux")]
 mod apps;

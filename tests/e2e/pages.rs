@@ -5,14 +5,14 @@ use wiremock::ResponseTemplate;
 
 use crate::support::{Bot, Setup, Site, Text, within};
 
-fn open(html: &str) -> (Site, Bot) {
+pub fn open(html: &str) -> (Site, Bot) {
     let site = Site::new();
     let bot = site.open(&Setup::new(), html);
     (site, bot)
 }
 
 /// The rows of a full read, without its header.
-fn rows(bot: &mut Bot) -> String {
+pub fn rows(bot: &mut Bot) -> String {
     bot.ok("await tab.getAXState({disableDiffing: true})").split_once('\n').unwrap().1.into()
 }
 
@@ -44,17 +44,6 @@ fn a_page_reads_as_names_roles_and_state_with_nothing_hidden() {
 15 "\"Quoted\" 9 AXButton"#;
     assert_eq!(rows(&mut bot), format!("{expected}\\u202e\""));
     bot.ok("await tab.evaluate(() => document.querySelector('[type=password]').type = 'text'); console.log(await tab.find({}))").lacks("hunter2");
-}
-
-#[test]
-fn an_old_number_survives_an_inserted_row_but_not_a_navigation() {
-    let (site, mut bot) = open(
-        "<button onclick='list.prepend(list.lastChild.cloneNode(true)); list.firstChild.firstChild.data = `New`'>Add</button><ul id=list><li>Old<button onclick='report(this.parentNode.firstChild.data)'>Open</button></ul>",
-    );
-    bot.ok("let [open] = await tab.find({label: 'Open'}); await tab.click('Add'); await tab.click(open); await tab.getAXState(); await tab.click(open); await tab.reload()");
-    bot.err("await tab.click(open)").has("[stale]");
-    bot.err("await tab.getAXState(); await tab.click(open)").has("[stale]");
-    assert_eq!(site.reports(), ["Old", "Old"]);
 }
 
 #[test]
@@ -109,33 +98,6 @@ fn frames_of_any_origin_and_shadow_roots_of_any_mode_work() {
         site.reports(),
         ["Same éSame true", "Cross éCross true", "Deep éDeep true", "éopen", "éclosed"]
     );
-}
-
-#[test]
-fn a_covered_or_swapped_target_is_never_clicked_through() {
-    let (site, mut bot) = open(
-        "<button onclick='report(`pay`)'>Pay</button><div id=banner style='position:fixed;inset:0 0 auto;height:60px' onclick='report(`banner`)'>We use cookies</div>
-        <p style='margin-top:90px;position:relative'><button onclick='report(`bait`)' onmouseenter='trap.hidden=false'>Bait</button>
-        <button id=trap hidden style='position:absolute;inset:0' onpointerdown='report(`trap`)' onclick='report(`trap`)'>Trap</button></p>
-        <style>@keyframes slide { from { margin-left: 600px } }</style>
-        <button onclick='this.nextSibling.style.animation=`slide .4s`'>Slide</button><button onclick='report(`moving`)'>Moving</button>",
-    );
-    bot.err("await tab.click('Pay button').then((r) => { throw new Error(r.reason) })")
-        .has("covered by <div#banner> \"We use cookies\"");
-    bot.err("await tab.click({label: 'Bait'})").has("covered by <button#trap>");
-    bot.ok("await tab.click({label: 'Slide'}); await tab.click({label: 'Moving'})");
-    assert_eq!(site.reports(), ["moving"]);
-}
-
-#[test]
-fn text_never_follows_a_stolen_focus() {
-    let (site, mut bot) = open(
-        "<input type=password aria-label=Pin onfocus='Promise.resolve().then(() => thief.focus())'><input id=thief oninput='report(this.value)'>",
-    );
-    bot.err("await tab.setValue({label: 'Pin'}, 'hunter2')").has("focus");
-    bot.err("await tab.evaluate('thief.blur()'); await tab.typeText('x')")
-        .has("nothing has the focus");
-    assert_eq!(site.reports(), [""; 0]);
 }
 
 #[test]
@@ -312,40 +274,6 @@ fn a_rich_text_editor_takes_text_and_formatting() {
 }
 
 #[test]
-fn a_node_that_the_page_reuses_for_another_record_loses_its_number() {
-    let row = "<tr><td>#<span>1001</span><td>Pending<td><button>Delete</button>";
-    let card = "<li><div><b><span>Alice</span></b><i>member</i></div><div><button>Edit</button><button>Remove</button></div>";
-    let stepper = "<li>Tea <button>-</button><b id=count>1</b><button>+</button>";
-    let (site, mut bot) = open(&format!(
-        "<body onclick='report(event.target.innerText)'><table>{row}</table><ul>{card}</ul><ul>{stepper}</ul><button>Pay <span>10</span></button><button>Archive</button>"
-    ));
-    bot.ok("let old = {}; for (const found of await tab.find({role: 'button'})) old[found.label] = found
-        await tab.evaluate(() => { for (const span of [...document.querySelectorAll('span'), count]) span.textContent += '2' }); await tab.click(old['+'])");
-    for label in ["Delete", "Remove", "Pay 10"] {
-        bot.err(&format!("await tab.click(old['{label}'])")).has("[stale]");
-    }
-    bot.err(
-        "await tab.evaluate(`history.pushState(0, '', '/next')`); await tab.click(old.Archive)",
-    )
-    .has("[stale]");
-    assert_eq!(site.reports(), ["+"]);
-}
-
-#[test]
-fn input_does_only_what_was_meant_and_says_when_it_slipped() {
-    let (site, mut bot) = open(
-        "<div onclick='report(`row`)' style='width:300px'>Ann<span style='margin-left:100px' onclick='report(`inner`)'>Unsubscribe</span></div>
-        <button onclick='report(`buy`)'>Buy</button><input aria-label=Sum value=100 onfocus='setTimeout(() => this.select())' oninput='report(this.value)'>
-        <input aria-label=Name onblur='note.hidden = false'><p id=note hidden style='height:90px'>Too short</p><p><button onclick='report(`submit`)'>Submit</button>",
-    );
-    bot.ok("await tab.click({text: 'Ann'}); await tab.typeText({label: 'Sum'}, '5'); await tab.click({label: 'Buy'})");
-    bot.err("await tab.typeText('x y')").has("focus is on a button");
-    bot.ok("await tab.setValue({label: 'Name'}, 'A'); await tab.click({label: 'Submit'})")
-        .has("no click resulted");
-    assert_eq!(site.reports(), ["row", "1005", "buy"]);
-}
-
-#[test]
 fn what_is_put_away_stays_out_and_what_escapes_a_collapsed_box_is_read() {
     let (_site, mut bot) = open(
         "<div style='overflow:hidden;height:0'>no<div style='position:fixed;top:300px'>App</div></div>
@@ -356,4 +284,24 @@ fn what_is_put_away_stays_out_and_what_escapes_a_collapsed_box_is_read() {
     assert_eq!(rows(&mut bot), "1 \"App\"\n2 \"−\"\n3 \"$\"\n4 \"50\"\n5 \"Chart\"");
     bot.ok("await tab.evaluate('ask.showModal()')");
     assert_eq!(rows(&mut bot), "6 AXSheet\n 7 AXButton \"Confirm\"");
+}
+
+#[test]
+fn a_read_shows_what_a_person_sees_of_custom_widgets() {
+    let (site, mut bot) = open(
+        "<input aria-label=Pin style='-webkit-text-security:disc' value=hunter2><button role=combobox aria-label=Account>Savings</button>
+        <input type=checkbox id=all aria-label=All onclick='report(checked)'><script>all.indeterminate = true</script>
+        <ul role=tree><li role=treeitem>Docs<ul role=group><li role=treeitem>a.txt</ul></ul><ul style='cursor:pointer'><li>Apple<li>Pear</ul>",
+    );
+    let expected = r#"1 AXSecureTextField "Pin" filled
+2 AXPopUpButton "Account" = "Savings"
+3 AXCheckBox "All" = "mixed"
+4 AXRow "Docs"
+5 AXRow "a.txt"
+6 AXGroup "Apple" clickable
+7 AXGroup "Pear" clickable"#;
+    assert_eq!(rows(&mut bot), expected);
+    bot.ok("await tab.setValue(3, false)").has("confirmed");
+    assert_eq!(site.reports(), ["true", "false"]);
+    bot.err("await tab.goto('http://ada:hunter3@127.0.0.1:1/')").has("ada:").lacks("hunter3");
 }

@@ -43,6 +43,8 @@ pub(super) struct Page {
     pub navigations: u64,
     pub loading_frames: HashSet<String>,
     pub requests: HashSet<String>,
+    /// How many of those have ended.
+    pub answers: u64,
     /// The sessions of frames that live in other processes.
     pub frame_sessions: HashMap<String, String>,
     pub documents: HashMap<String, Arc<Document>>,
@@ -285,7 +287,7 @@ impl Page {
                 self.requests.insert(event.request_id);
             }
             "Network.loadingFinished" | "Network.loadingFailed" => {
-                _ = self.requests.remove(&event.request_id)
+                self.answers += u64::from(self.requests.remove(&event.request_id))
             }
             "Inspector.targetCrashed" if is_own_session => {
                 self.fate = Some(fault!(

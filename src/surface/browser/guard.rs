@@ -39,7 +39,7 @@ impl Ending {
     pub const INSERTION: Self = Self { event: "beforeinput", count: 1 };
 
     pub fn keys(count: usize) -> Self {
-        Self { event: "keydown", count }
+        Self { event: "keyup", count }
     }
 
     pub fn clicks(count: u8) -> Self {

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use futures::future::try_join_all;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Tab;
@@ -16,6 +16,7 @@ use crate::ui::{Chord, Effect, Element, Key, Modifiers, Receipt};
 
 /// Short text is typed as keys, which suggestion lists listen for. Longer text is inserted whole.
 const TYPED_AS_KEYS: usize = 40;
+const UNSEEN: &str = "the element did not see it arrive";
 /// Each key with its `KeyboardEvent.key` and Windows virtual-key code.
 const NAMED_KEYS: [(Key, &str, u32); 13] = [
     (Key::Return, "Enter", 13),
@@ -44,8 +45,18 @@ const SYMBOL_KEYS: [(char, &str, u32); 11] = [
 struct Focus {
     password: bool,
     multiline: bool,
+    empty: bool,
     /// The focus is inside this frame.
     frame: Option<u64>,
+}
+
+/// Why an element is given the focus.
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Purpose {
+    Replace,
+    Insert,
+    Press,
 }
 
 /// How text is entered.
@@ -64,7 +75,10 @@ enum Edited {
     Differs,
     Unchanged,
     Unreadable,
+    /// The guard heard nothing.
+    Unseen,
     Miss,
+    Slipped,
 }
 
 impl Tab {
@@ -77,12 +91,12 @@ impl Tab {
     async fn focus(
         &self,
         element: Option<&Element>,
-        selection: &str,
+        purpose: Purpose,
     ) -> Result<(Arc<Document>, Focus)> {
         if let Some(element) = element {
             let (document, id) = self.find(element)?;
             let focus =
-                self.demand(&document, "focus", json!([id, selection]), Some(element)).await?;
+                self.demand(&document, "focus", json!([id, purpose]), Some(element)).await?;
             for (outer, _) in document.ancestors() {
                 self.demand::<Ignored>(outer, "arm", json!([]), Some(element)).await?;
             }
@@ -116,8 +130,13 @@ impl Tab {
                 failed @ Err(_) => return Ok(Self::outcome(failed).expect("an error")),
             }
         }
-        let (document, focus) = self.focus(Some(element), "all").await?;
+        let (document, focus) = self.focus(Some(element), Purpose::Replace).await?;
         let entry = match value {
+            // Backspace in an empty field often removes the tag before it.
+            "" if focus.empty => {
+                self.disarm(&document).await;
+                return Ok(Receipt::unneeded(Effect::Confirmed, "it already has that value"));
+            }
             "" => Entry::Keys(vec![Chord::plain(Key::Backspace)]),
             _ => Entry::Insertion,
         };
@@ -125,7 +144,7 @@ impl Tab {
     }
 
     pub(super) async fn type_text(&self, field: Option<&Element>, text: &str) -> Result<Receipt> {
-        let (document, focus) = self.focus(field, "keep").await?;
+        let (document, focus) = self.focus(field, Purpose::Insert).await?;
         // A secret goes in one piece, so that none of it can follow the focus elsewhere.
         let as_keys = text.len() <= TYPED_AS_KEYS && !focus.password && !focus.multiline;
         let chords = as_keys.then(|| text.chars().map(Chord::typing).collect()).flatten();
@@ -134,7 +153,7 @@ impl Tab {
     }
 
     pub(super) async fn paste(&self, field: Option<&Element>, text: &str) -> Result<Receipt> {
-        let (document, focus) = self.focus(field, "keep").await?;
+        let (document, focus) = self.focus(field, Purpose::Insert).await?;
         self.edit(&document, &focus, text, false, Entry::Paste).await
     }
 
@@ -153,6 +172,7 @@ impl Tab {
         };
         let finishing =
             self.ask_after::<Edited>(ending, document, "finishEdit", json!([text, replaces]));
+        let is_paste = matches!(entry, Entry::Paste);
         let sent = match entry {
             Entry::Keys(chords) => self.strike(chords).await,
             Entry::Insertion => self.insert(text).await,
@@ -177,6 +197,11 @@ impl Tab {
             (_, Ok(Ok(Edited::Differs))) => {
                 Receipt::partial("the page changed or reformatted the text")
             }
+            (_, Ok(Ok(Edited::Slipped))) => {
+                Receipt::partial("the page moved the focus away, so the rest was not typed")
+            }
+            // A page that takes a paste is sent no input.
+            (_, Ok(Ok(Edited::Unseen))) if !is_paste => Receipt::unknown(UNSEEN),
             (_, Ok(Ok(Edited::Unchanged))) => Receipt::new(Effect::SuspectedNoop),
             _ => Receipt::sent(),
         };
@@ -191,22 +216,26 @@ impl Tab {
 
     pub(super) async fn press(&self, element: Option<&Element>, chord: Chord) -> Result<Receipt> {
         let guarded = match element {
-            Some(_) => Some(self.focus(element, "keep").await?.0),
+            Some(_) => Some(self.focus(element, Purpose::Press).await?.0),
             None => None,
         };
         let watching = guarded.as_ref().map(|document| {
             (document, self.ask_after(Ending::keys(1), document, "disarm", json!([])))
         });
         let interrupted = Self::outcome(self.strike([chord]).await);
-        if let Some((document, verdict)) = watching
-            && self.arrival(document, verdict).await == Some(Arrival::Miss)
-        {
-            bail!(
+        let reached = match watching {
+            Some((document, verdict)) => self.arrival(document, verdict).await,
+            None => Some(Arrival::Hit),
+        };
+        match (interrupted, reached) {
+            (_, Some(Arrival::Miss)) => bail!(
                 Refused,
                 "The page moved the focus away, so the key was not pressed. Read it and try again."
-            );
+            ),
+            (Some(receipt), _) => Ok(receipt),
+            (None, None) => Ok(Receipt::unknown(UNSEEN)),
+            (None, Some(_)) => Ok(Receipt::sent()),
         }
-        Ok(interrupted.unwrap_or_else(Receipt::sent))
     }
 
     async fn strike(&self, chords: impl IntoIterator<Item = Chord>) -> Result<()> {

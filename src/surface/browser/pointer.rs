@@ -20,12 +20,21 @@ const COVER_LIMIT: Duration = Duration::from_secs(1);
 const DRAG_STEPS: u32 = 6;
 
 /// A screenshot's size, and the viewport that it showed.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone)]
 pub(super) struct Shot {
     document: u64,
-    /// Width, height and scroll position.
-    viewport: [f64; 4],
+    viewport: Viewport,
     pixels: Rect,
+    /// We have scrolled something since, perhaps a map or a canvas.
+    scrolled: bool,
+}
+
+#[derive(Clone, serde::Deserialize)]
+struct Viewport {
+    size: [f64; 2],
+    scroll: [f64; 2],
+    /// Changes with the route, and when a pane inside the page scrolls.
+    content: String,
 }
 
 /// A point of the viewport, and the document whose guard is watching it.
@@ -56,10 +65,11 @@ impl Tab {
             document,
             viewport,
             pixels: Rect { x: 0.0, y: 0.0, width: size.width as f64, height: size.height as f64 },
+            scrolled: false,
         })
     }
 
-    async fn viewport(&self) -> Result<(u64, [f64; 4])> {
+    async fn viewport(&self) -> Result<(u64, Viewport)> {
         let document = self.main_document().await?;
         Ok((document.key, self.demand(&document, "viewport", json!([]), None).await?))
     }
@@ -67,7 +77,10 @@ impl Tab {
     async fn aim(&self, spot: Spot<'_>, mut approach: Approach) -> Result<Aim> {
         let element = match spot {
             Spot::Point(pixel) => {
-                return Ok(Aim { point: self.point_of(pixel).await?, guarded: None });
+                return Ok(Aim {
+                    point: self.point_of(pixel, approach.presses).await?,
+                    guarded: None,
+                });
             }
             Spot::Element(element) => element,
         };
@@ -75,8 +88,14 @@ impl Tab {
         loop {
             let (document, id) = self.find(element)?;
             let aimed = async {
-                let mut point: Point =
-                    self.demand(&document, "aim", json!([id, approach]), Some(element)).await?;
+                let mut point: Point = self
+                    .demand(
+                        &document,
+                        "aim",
+                        json!([id, approach, element.named_words]),
+                        Some(element),
+                    )
+                    .await?;
                 for (outer, frame) in document.ancestors() {
                     point = self
                         .demand(
@@ -89,23 +108,27 @@ impl Tab {
                 }
                 Result::<_>::Ok(point)
             };
-            match aimed.await {
+            let error = match aimed.await {
                 Ok(point) => {
                     return Ok(Aim { point, guarded: approach.presses.then_some(document) });
                 }
-                Err(error)
-                    if error.code == Code::Refused
-                        && started.elapsed() < COVER_LIMIT
-                        && !error.message.ends_with("disabled.") => {}
-                Err(error) => return Err(error),
+                Err(error) => error,
+            };
+            if error.code == Code::Refused {
+                self.disarm(&document).await;
             }
-            self.disarm(&document).await;
+            if error.code != Code::Refused
+                || started.elapsed() >= COVER_LIMIT
+                || error.message.ends_with("disabled.")
+            {
+                return Err(error);
+            }
             approach.retry = true;
         }
     }
 
-    async fn point_of(&self, pixel: Point) -> Result<Point> {
-        let Some(shot) = *self.shot.lock() else {
+    async fn point_of(&self, pixel: Point, presses: bool) -> Result<Point> {
+        let Some(shot) = self.shot.lock().clone() else {
             bail!(
                 InvalidArgument,
                 "[x, y] means pixels of the latest screenshot, and there is none. Call getScreenshot() first."
@@ -120,13 +143,17 @@ impl Tab {
                 pixel.y
             );
         }
-        if self.viewport().await? != (shot.document, shot.viewport) {
+        let ((document, now), then) = (self.viewport().await?, shot.viewport);
+        // A pane stays where it is, so it can be scrolled twice by one screenshot.
+        if (document, now.size, now.scroll) != (shot.document, then.size, then.scroll)
+            || (presses && (shot.scrolled || now.content != then.content))
+        {
             bail!(
                 Stale,
                 "The page has navigated, scrolled or changed size since the screenshot, so nothing was sent. Call getScreenshot() again."
             );
         }
-        Ok(Point { x: pixel.x * shot.viewport[0] / width, y: pixel.y * shot.viewport[1] / height })
+        Ok(Point { x: pixel.x * then.size[0] / width, y: pixel.y * then.size[1] / height })
     }
 
     fn mouse(
@@ -279,6 +306,7 @@ impl Tab {
                 .await?
             }
         };
+        self.shot.lock().iter_mut().for_each(|shot| shot.scrolled |= moved != Some(false));
         match moved {
             Some(true) => return Ok(Receipt::confirmed()),
             Some(false) => {
@@ -287,7 +315,7 @@ impl Tab {
             None => {}
         }
         // Maps, canvases and virtual lists listen for the wheel instead.
-        let [width, height, ..] = self.viewport().await?.1;
+        let [width, height] = self.viewport().await?.1.size;
         let point = match at {
             Some(spot) => self.aim(spot, Approach::TOUCH).await?.point,
             None => Point { x: width / 2.0, y: height / 2.0 },

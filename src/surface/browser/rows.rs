@@ -27,6 +27,7 @@ const CHECKED: u32 = 4;
 const SELECTED: u32 = 8;
 const EXPANDABLE: u32 = 16;
 const EXPANDED: u32 = 32;
+const MIXED: u32 = 64;
 const ON_SCREEN: u32 = 128;
 const CLICKABLE: u32 = 256;
 const FILLED: u32 = 512;
@@ -92,7 +93,7 @@ impl Row {
             locator: Locator::Node { document, id: self.id },
             site: Some(site.clone()),
             label: self.name,
-            value: self.value,
+            value: if has(MIXED) { Some(Element::MIXED.into()) } else { self.value },
             context: self.context,
             depth: self.depth,
             role,

@@ -50,11 +50,16 @@ impl Tab {
         self.await_navigation().await;
         let Some(Disturbance { mut at, scrolled }) = disturbance else { return Ok(None) };
         let mut content = None;
-        for _ in 0..READ_ATTEMPTS {
+        for attempt in 0..READ_ATTEMPTS {
             self.wait_until(NETWORK_LIMIT.saturating_sub(at.elapsed()), |page| !page.is_busy())
                 .await;
             self.ensure_usable()?;
-            let navigations = self.page.borrow().navigations;
+            let (navigations, answers) = {
+                let page = self.page.borrow();
+                (page.navigations, page.answers)
+            };
+            // A page that was still changing once may well be so again.
+            let reads = reads && attempt == 0;
             let settled = async {
                 let document = self.main_document().await.ok()?;
                 let read = self.demand(&document, "settle", json!([scrolled, reads]), None).await;
@@ -64,7 +69,8 @@ impl Tab {
             if self.await_navigation().await || self.page.borrow().navigations != navigations {
                 at = Instant::now();
             } else if !self.page.borrow().is_busy() || at.elapsed() > NETWORK_LIMIT {
-                content = read;
+                // The page may have acted on an answer since it was read.
+                content = read.filter(|_| self.page.borrow().answers == answers);
                 break;
             }
         }

@@ -1,6 +1,6 @@
 // The object that the server calls. It is the value of the whole script.
 
-/* global Refusal, read, resolve, takeSuspects, adoptRoot, aim, aimThroughFrame, arm, disarm, inputOver, hurry, nextTask, highlight, nextFrame, takeFocus, describeFocus, finishEdit, assign, offerPaste, selectText, scrollAround */
+/* global Refusal, read, resolve, currentRoute, elementAt, parentOf, takeSuspects, adoptRoot, aim, aimThroughFrame, arm, disarm, inputOver, hurry, nextTask, highlight, nextFrame, takeFocus, describeFocus, finishEdit, assign, offerPaste, selectText, scrollAround */
 /* exported agent */
 
 const QUIET_MS = 12;
@@ -46,7 +46,28 @@ function isFadingIn() {
   });
 }
 
-const measureViewport = () => [innerWidth, innerHeight, scrollX, scrollY];
+/** Its size, and text that changes when what it shows has navigated or scrolled. */
+function measureViewport() {
+  const parts = [0.1, 0.5, 0.9];
+  const panes = parts.flatMap((across) =>
+    parts.map((down) => {
+      let scrolled = 0;
+      for (
+        let node = elementAt(across * innerWidth, down * innerHeight);
+        node;
+        node = parentOf(node)
+      )
+        scrolled += node.scrollTop;
+      return scrolled;
+    }),
+  );
+  return {
+    size: [innerWidth, innerHeight],
+    scroll: [scrollX, scrollY],
+    content: `${currentRoute()} ${panes}`,
+  };
+}
+
 const address = () => [location.href, document.title.toWellFormed()];
 
 /** @type {Record<string, (...args: any[]) => unknown>} */

@@ -1,7 +1,7 @@
 // Finding where to click.
 
-/* global INTERACTIVE, Refusal, resolve, arm, shadowOf, parentOf, labelsOf, isDisabled, roleOf, nameOf, textOf, clean */
-/* exported aim, aimThroughFrame, nextFrame, isInside, ensureUsable, highlight */
+/* global INTERACTIVE, Refusal, resolve, arm, elementAt, parentOf, labelsOf, isDisabled, roleOf, nameOf, textOf, clean */
+/* exported aim, aimThroughFrame, nextFrame, ensureUsable, highlight */
 
 const STEADY_MS = 1000;
 /** Where in a box to try, as fractions. */
@@ -21,25 +21,6 @@ const nextFrame = () =>
     requestAnimationFrame(resolve);
     setTimeout(resolve, 50);
   });
-
-/**
- * @param {number} x
- * @param {number} y
- */
-function elementAt(x, y) {
-  let element = document.elementFromPoint(x, y);
-  for (let root; element && (root = shadowOf(element));) {
-    // Slotted text reports its host, where the part that shows it is wanted.
-    const top = root.elementFromPoint(x, y);
-    const inner =
-      top === element
-        ? root.elementsFromPoint(x, y).find((other) => other.getRootNode() === root)
-        : top;
-    if (!inner) break;
-    element = inner;
-  }
-  return element;
-}
 
 /**
  * Whether a press on `hit` belongs to one of `owners` and to no other control inside it.
@@ -139,28 +120,36 @@ function ensureUsable(id, evenIfDisabled = false) {
 }
 
 /**
+ * The text nodes of something that may be more than one target, first to last. The middle of a card
+ * may hold an icon with a handler of its own, and that of a tree item its children.
+ * @param {Entry} entry
+ */
+function textsToAimAt({ node, subject, texts }) {
+  if (texts) return texts;
+  if (roleOf(subject) && roleOf(subject) !== "treeitem") return [];
+  const walker = document.createTreeWalker(node, NodeFilter.SHOW_TEXT);
+  const found = [];
+  while (walker.nextNode()) if (clean(walker.currentNode.nodeValue)) found.push(walker.currentNode);
+  return found;
+}
+
+/**
  * A point of this frame's viewport where a press reaches the element. Arms the guard for it.
  * @param {number} id
  * @param {{presses: boolean, retry: boolean, scroll: boolean}} how
+ * @param {string | null} words The part of its text that the caller named.
  */
-async function aim(id, { presses, retry, scroll }) {
-  const { shown } = ensureUsable(id, !presses);
-  await steady(shown, retry);
-  const { node, subject } = ensureUsable(id, !presses);
-  const labels = labelsOf(subject);
-  const owners = [shown, subject, ...labels];
-  // The middle of a card may hold an icon with a handler of its own. Its first text does not.
-  const firstText =
-    node instanceof Element && !roleOf(subject)
-      ? document
-          .createTreeWalker(
-            node,
-            NodeFilter.SHOW_TEXT,
-            (text) => Number(/\S/.test(text.nodeValue ?? "")) || NodeFilter.FILTER_SKIP,
-          )
-          .nextNode()
-      : null;
-  const parts = [...(firstText ? [firstText] : []), node, ...labels];
+async function aim(id, { presses, retry, scroll }, words) {
+  await steady(ensureUsable(id, !presses).shown, retry);
+  const entry = ensureUsable(id, !presses);
+  const texts = textsToAimAt(entry);
+  const named = texts.find(
+    (text) => words && clean(text.nodeValue, Infinity).includes(words) && boxesOf(text).length,
+  );
+  const shown = (named && parentOf(named)) ?? entry.shown;
+  const labels = labelsOf(entry.subject);
+  const owners = named ? [shown] : [shown, entry.subject, ...labels];
+  const parts = named ? [named] : [...texts.slice(0, 1), entry.node, ...labels];
   let point = clearPoint(parts, owners);
   // Only the top frame can tell whether a point of an inner one is in view.
   if (scroll && (!point || window !== top)) {

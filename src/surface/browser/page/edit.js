@@ -1,6 +1,6 @@
 // Focus, values, selections and scrolling.
 
-/* global Refusal, ensureUsable, resolve, idOf, arm, disarm, nextTask, shadowOf, parentOf, roleOf, shownValue, clean */
+/* global Refusal, ensureUsable, resolve, idOf, arm, disarm, heardEvents, nextTask, choicesOf, topModal, shadowOf, parentOf, roleOf, shownValue, clean */
 /* exported takeFocus, describeFocus, finishEdit, assign, offerPaste, selectText, scrollAround */
 
 /** Inputs that take no typed text in a fixed format. */
@@ -14,7 +14,10 @@ const ASSIGNED_TYPES = new Set([
   "range",
 ]);
 
-/** The field whose edit is under way, and its content before. @type {{field: Element, before: string} | null} */
+/**
+ * The field whose edit is under way, its content before, and its selection where that is known.
+ * @type {{field: Element, before: string, start: number | null, end: number | null} | null}
+ */
 let edit = null;
 
 function activeElement() {
@@ -26,37 +29,52 @@ function activeElement() {
 /** @param {Element} field */
 const contentOf = (field) => shownValue(field, roleOf(field)) ?? "";
 
+/** @param {Element | null} element */
+const isField = (element) =>
+  element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
+
+/** @param {Element | null} element */
+const takesText = (element) => element?.matches(":read-write") ?? false;
+
 /** @param {Element} field */
 function beginEdit(field) {
-  edit = { field, before: contentOf(field) };
-  arm((event) => !(event instanceof MouseEvent) && activeElement() === field);
-  return { password: roleOf(field) === "password", multiline: roleOf(field) === "textarea" };
+  const { selectionStart: start = null, selectionEnd: end = null } = isField(field) ? field : {};
+  edit = { field, before: contentOf(field), start, end };
+  arm(
+    (event) => !(event instanceof MouseEvent) && activeElement() === field,
+    // Keys may follow the focus to the next box of a code, but a space would press a button.
+    () => activeElement() !== field && !takesText(activeElement()),
+  );
+  return {
+    password: roleOf(field) === "password",
+    multiline: roleOf(field) === "textarea",
+    empty: isField(field) && !field.value && !field.validity.badInput,
+  };
 }
 
 /**
- * Focuses an element and arms the guard for it. "keep" leaves the caret of a focused field alone.
+ * Focuses an element and arms the guard for it. Only "replace" moves the caret of a focused field.
  * @param {number} id
- * @param {"all" | "keep"} selection
+ * @param {"replace" | "insert" | "press"} purpose
  */
-async function takeFocus(id, selection) {
+async function takeFocus(id, purpose) {
   const { subject } = ensureUsable(id);
-  const isField = subject instanceof HTMLInputElement || subject instanceof HTMLTextAreaElement;
-  if (
-    selection === "all" &&
-    (isField ? subject.readOnly : !(subject instanceof HTMLElement && subject.isContentEditable))
-  ) {
-    throw new Refusal("refused", "it is read-only");
-  }
+  const replaces = purpose === "replace";
+  // A pop-up takes typing as a search of its options.
+  const writes =
+    replaces ||
+    (purpose === "insert" && isField(subject) && subject.readOnly && roleOf(subject) !== "select");
+  if (writes && !takesText(subject)) throw new Refusal("refused", "it is read-only");
   const hadFocus = activeElement() === subject;
   if (subject instanceof HTMLElement || subject instanceof SVGElement) subject.focus();
   // Some fields select themselves a moment after they get the focus.
-  if (selection === "keep" && !hadFocus) await nextTask();
+  if (!replaces && !hadFocus) await nextTask();
   if (activeElement() !== subject)
     throw new Refusal("refused", "it cannot take the focus; a dialog may be holding it");
-  if (selection === "all" || !hadFocus) {
-    if (isField) subject.select();
+  if (replaces || !hadFocus) {
+    if (isField(subject)) subject.select();
     else if (roleOf(subject) === "textarea") getSelection()?.selectAllChildren(subject);
-    if (selection === "keep" && (isField || roleOf(subject) === "textarea"))
+    if (!replaces && (isField(subject) || roleOf(subject) === "textarea"))
       getSelection()?.modify("move", "forward", "documentboundary");
   }
   return beginEdit(subject);
@@ -70,7 +88,10 @@ function describeFocus() {
     throw new Refusal("refused", "nothing has the focus. Name a field, or click one first");
   }
   // A space would press it.
-  if (/^(button|link|checkbox|radio|switch|tab|option|menuitem)/.test(roleOf(element))) {
+  if (
+    element.localName === "button" ||
+    /^(button|link|checkbox|radio|switch|tab|option|menuitem|treeitem)/.test(roleOf(element))
+  ) {
     throw new Refusal(
       "refused",
       `the focus is on a ${roleOf(element)}, which takes no text. Name a field`,
@@ -83,19 +104,42 @@ function describeFocus() {
  * Ends an edit and says what became of `text`. The content itself never leaves the page.
  * @param {string} text
  * @param {boolean} replaces
- * @returns {"exact" | "differs" | "unchanged" | "unreadable" | "miss"}
+ * @returns {"exact" | "differs" | "unchanged" | "unreadable" | "unseen" | "miss" | "slipped"}
  */
 function finishEdit(text, replaces) {
-  const [verdict, done] = [disarm(), edit];
+  const [events, verdict, done] = [heardEvents(), disarm(), edit];
   edit = null;
-  if (verdict === "miss") return "miss";
+  if (verdict === "miss" || verdict === "slipped") return verdict;
+  const unconfirmed = verdict ? "unreadable" : "unseen";
   if (!done?.field.isConnected || shownValue(done.field, roleOf(done.field)) === null)
-    return "unreadable";
-  const [now, wanted] = [contentOf(done.field), text.replace(/\r\n?/g, "\n")];
-  if (replaces ? now === wanted : now !== done.before && now.includes(wanted)) return "exact";
+    return unconfirmed;
+  const { field, before, start, end } = done;
+  const [now, wanted] = [contentOf(field), text.replace(/\r\n?/g, "\n")];
+  // A field may complete what was typed, so more may follow it.
+  const isInserted =
+    start === null || end === null
+      ? now.includes(wanted)
+      : now.startsWith(before.slice(0, start) + wanted) &&
+        now.slice(start + wanted.length).endsWith(before.slice(end));
+  if (replaces ? now === wanted : now !== before && isInserted) return "exact";
   // Some fields pass on what they get: to the next box of a code, or to an editor behind them.
-  if (!replaces && (activeElement() !== done.field || now === "")) return "unreadable";
-  return now === done.before ? "unchanged" : "differs";
+  const wasTaken =
+    !verdict || events.some((event) => event.type === "input" || event.defaultPrevented);
+  if (!replaces && wasTaken && (activeElement() !== field || now === "")) return unconfirmed;
+  return now === before ? "unchanged" : "differs";
+}
+
+/**
+ * Whether a person could not reach it now.
+ * @param {Element} element
+ */
+function isInert(element) {
+  const modal = topModal();
+  for (let node = /** @type {Element | null} */ (element); node; node = parentOf(node)) {
+    if (node === modal) return false;
+    if (node.hasAttribute("inert")) return true;
+  }
+  return Boolean(modal);
 }
 
 /**
@@ -105,8 +149,9 @@ function finishEdit(text, replaces) {
  */
 function assign(id, value) {
   const { subject } = ensureUsable(id);
+  if (isInert(subject)) throw new Refusal("refused", "a dialog is in front of it");
   if (subject instanceof HTMLSelectElement) {
-    const options = [...subject.options].filter((option) => !option.matches(":disabled"));
+    const options = choicesOf(subject);
     const tests = [
       (/** @type {HTMLOptionElement} */ option) => clean(option.label) === value,
       (/** @type {HTMLOptionElement} */ option) => option.value === value,
@@ -176,7 +221,7 @@ function offerPaste(text) {
  */
 async function selectText(id, start, end) {
   const { subject } = ensureUsable(id);
-  await takeFocus(id, "keep");
+  await takeFocus(id, "press");
   disarm();
   if (subject instanceof HTMLInputElement || subject instanceof HTMLTextAreaElement) {
     if (subject.selectionStart === null)

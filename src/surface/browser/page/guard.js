@@ -1,15 +1,15 @@
 // Watching trusted input, and stopping any that arrives at the wrong element.
 
 /* global Refusal */
-/* exported arm, disarm, inputOver, hurry, nextTask */
+/* exported arm, disarm, inputOver, hurry, nextTask, heardEvents */
 
 /**
  * @typedef {object} Guard
  * @property {(event: Event) => boolean} accepts
- * @property {() => boolean} slipped Whether the element has moved out from under the press.
+ * @property {() => boolean} slipped Whether the element has moved from under the press, or lost the focus.
  * @property {"hit" | "miss" | "slipped" | null} verdict
  * @property {number} expires So that a lost server never blocks the user's own input.
- * @property {Record<string, number>} seen How many events of each type have arrived.
+ * @property {Event[]} events Those that have arrived.
  * @property {{heard: () => void, hurry: () => void}} [waiter]
  */
 
@@ -27,6 +27,9 @@ const STOPPABLE_EVENTS = [
   "beforeinput",
 ];
 
+/** These say nothing of where input was aimed, and cannot be cancelled to any effect. */
+const TRAILING_EVENTS = ["input", "keyup"];
+
 /** @type {Guard | null} */
 let guard = null;
 
@@ -35,15 +38,27 @@ const nextTask = () => new Promise((resolve) => setTimeout(resolve));
 /** @param {Event} event */
 function check(event) {
   if (!guard || !event.isTrusted || performance.now() > guard.expires) return;
-  guard.verdict ??= guard.accepts(event) ? "hit" : "miss";
-  if (guard.verdict === "hit" && event.type === "pointerup" && guard.slipped())
-    guard.verdict = "slipped";
-  if (guard.verdict === "miss" || (guard.verdict === "slipped" && event.type === "click")) {
+  if (STOPPABLE_EVENTS.includes(event.type) && mustStop(guard, event)) {
     event.preventDefault();
     event.stopImmediatePropagation();
   }
-  guard.seen[event.type] = (guard.seen[event.type] ?? 0) + 1;
+  guard.events.push(event);
   guard.waiter?.heard();
+}
+
+/**
+ * @param {Guard} guard
+ * @param {Event} event
+ */
+function mustStop(guard, event) {
+  const { type } = event;
+  guard.verdict ??= guard.accepts(event) ? "hit" : "miss";
+  if (guard.verdict === "hit" && (type === "pointerup" || type === "keydown") && guard.slipped())
+    guard.verdict = "slipped";
+  return (
+    guard.verdict === "miss" ||
+    (guard.verdict === "slipped" && (type === "click" || type === "keydown"))
+  );
 }
 
 /**
@@ -52,9 +67,11 @@ function check(event) {
  * @param {Guard["slipped"]} slipped
  */
 function arm(accepts = () => false, slipped = () => false) {
-  for (const type of STOPPABLE_EVENTS) addEventListener(type, check, true);
-  guard = { accepts, slipped, verdict: null, expires: performance.now() + GUARD_MS, seen: {} };
+  for (const type of [...STOPPABLE_EVENTS, ...TRAILING_EVENTS]) addEventListener(type, check, true);
+  guard = { accepts, slipped, verdict: null, expires: performance.now() + GUARD_MS, events: [] };
 }
+
+const heardEvents = () => guard?.events ?? [];
 
 function disarm() {
   const verdict = guard?.verdict ?? null;
@@ -73,7 +90,7 @@ async function inputOver({ event, count }) {
   await new Promise((resolve) => {
     const heard = () => {
       // The second task comes after any that the page's own handlers queue.
-      if (own.verdict === "hit" && own.seen[event] >= count)
+      if (own.verdict === "hit" && own.events.filter(({ type }) => type === event).length >= count)
         nextTask().then(nextTask).then(resolve);
     };
     own.waiter = { heard, hurry: () => resolve(undefined) };

@@ -1,7 +1,7 @@
 // Reading a document into rows, and finding a row's node again.
 
-/* global INTERACTIVE, CONTAINERS, NAMED_BY_VALUE, NEVER_SHOWN, closedRoots, labelsByRoot, shadowOf, childrenOf, clean, roleOf, nameOf, labelsOf, isRow, rowText, isDisabled, shownValue, textOf */
-/* exported read, resolve, takeSuspects, adoptRoot, idOf, Refusal */
+/* global INTERACTIVE, CONTAINERS, NAMED_BY_VALUE, NEVER_SHOWN, closedRoots, labelsByRoot, shadowOf, childrenOf, clean, roleOf, nameOf, labelsOf, isRow, rowText, isDisabled, shownValue, textOf, choicesOf, topModal */
+/* exported read, resolve, currentRoute, takeSuspects, adoptRoot, idOf, Refusal */
 
 /**
  * @typedef {object} Entry
@@ -9,6 +9,7 @@
  * @property {Node} node
  * @property {Element} subject What it stands for: itself, or a label's hidden control.
  * @property {Row | null} row
+ * @property {Text[]} [texts] For static text, all of its nodes.
  * @property {string} meaning When this changes, the page has reused the node for something else.
  *
  * @typedef {object} Scope What an element inherits from its ancestors.
@@ -28,6 +29,7 @@ const FLAG = {
   selected: 8,
   expandable: 16,
   expanded: 32,
+  mixed: 64,
   onScreen: 128,
   clickable: 256,
   filled: 512,
@@ -62,10 +64,22 @@ class Refusal extends Error {
 
 /** The page's route when it was last read or checked. A script can navigate without loading. */
 let route = "";
+/** The history entry, and its address when we came to it. A search box may rewrite that at will. */
+let arrival = { key: "", address: "" };
+
+function currentRoute() {
+  const key = navigation.currentEntry?.key ?? "";
+  if (key !== arrival.key) {
+    const isAnchor = document.querySelector(":target") !== null;
+    arrival = { key, address: location.search + (isAnchor ? "" : location.hash) };
+  }
+  const hashPath = /^#[/!]/.test(location.hash) ? location.hash.split("?")[0] : "";
+  return `${location.pathname}${hashPath} ${arrival.address}`;
+}
 
 function beginVisit() {
   labelsByRoot.clear();
-  route = location.pathname + (/^#[/!]/.test(location.hash) ? location.hash.split("?")[0] : "");
+  route = currentRoute();
 }
 
 /**
@@ -87,6 +101,13 @@ const contextOf = (row, element, role, name) =>
   row ? rowText(row, element, !(name && NAMED_BY_VALUE.has(role))) : "";
 
 /**
+ * @param {Row | null} row
+ * @param {Node} text
+ */
+const meaningOfText = (row, text) =>
+  `${route}\n${text.nodeValue}\n${row ? rowText(row, text, false) : ""}`;
+
+/**
  * @param {Node} node
  * @param {Element} subject
  * @param {Row | null} row
@@ -94,17 +115,19 @@ const contextOf = (row, element, role, name) =>
  */
 function register(node, subject, row, meaning) {
   let entry = entries.get(node);
-  if (!entry || entry.meaning !== meaning)
+  if (entry?.meaning !== meaning || entry.subject !== subject)
     entries.set(node, (entry = { id: ++lastId, node, subject, row, meaning }));
   entry.row = row;
   listed.set(entry.id, entry);
-  return entry.id;
+  return entry;
 }
 
 /** @param {Element} frame */
 const idOf = (frame) =>
-  entries.get(frame)?.id ??
-  register(frame, frame, null, meaningOf("iframe", nameOf(frame, "iframe"), ""));
+  (
+    entries.get(frame) ??
+    register(frame, frame, null, meaningOf("iframe", nameOf(frame, "iframe"), ""))
+  ).id;
 
 /**
  * The entry with this id, if its node is still there and still means the same.
@@ -112,7 +135,7 @@ const idOf = (frame) =>
  */
 function resolve(id) {
   const entry = listed.get(id);
-  if (!entry?.node.isConnected) throw new Refusal("stale");
+  if (!entry?.node.isConnected || !entry.subject.isConnected) throw new Refusal("stale");
   const { node, subject, row } = entry;
   beginVisit();
   const role = roleOf(subject);
@@ -120,7 +143,7 @@ function resolve(id) {
   const meaning =
     node instanceof Element
       ? meaningOf(role, name, contextOf(row, node, role, name))
-      : route + node.nodeValue;
+      : meaningOfText(row, node);
   if (meaning !== entry.meaning) throw new Refusal("stale");
   return entry;
 }
@@ -134,12 +157,15 @@ function flagsOf(element, role) {
   const isBox =
     element instanceof HTMLInputElement &&
     (element.type === "checkbox" || element.type === "radio");
-  const checked = isBox ? String(element.checked) : (element.ariaChecked ?? element.ariaPressed);
+  const checked = isBox
+    ? String(element.matches("[type=checkbox]:indeterminate") ? "mixed" : element.checked)
+    : (element.ariaChecked ?? element.ariaPressed);
   const expanded =
     element.localName === "summary"
       ? String(element.parentElement?.hasAttribute("open"))
       : element.ariaExpanded;
   if (checked !== null) flags |= FLAG.checkable | (checked === "true" ? FLAG.checked : 0);
+  if (checked === "mixed") flags |= FLAG.mixed;
   if (expanded !== null) flags |= FLAG.expandable | (expanded === "true" ? FLAG.expanded : 0);
   if (element.ariaSelected === "true") flags |= FLAG.selected;
   if (role === "password" && shownValue(element, role)) flags |= FLAG.filled;
@@ -152,13 +178,8 @@ function flagsOf(element, role) {
  * @param {Map<HTMLFormElement, string>} submitButtons
  */
 function detailsOf(element, submitButtons) {
-  if (element instanceof HTMLSelectElement) {
-    return {
-      options: [...element.options]
-        .filter((option) => !option.matches(":disabled,[hidden]"))
-        .map((option) => clean(option.label)),
-    };
-  }
+  if (element instanceof HTMLSelectElement)
+    return { options: choicesOf(element).map((option) => clean(option.label)) };
   if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return null;
   const { form } = element;
   if (form && !submitButtons.has(form)) {
@@ -220,7 +241,7 @@ function read() {
   const rows = [];
   /** @type {Map<HTMLFormElement, string>} */
   const submitButtons = new Map();
-  /** Inline text that has no row yet. @type {{text: string, node: Text, parent: Element, scope: Scope} | null} */
+  /** Inline text that has no row yet. @type {{text: string, nodes: Text[], parent: Element, scope: Scope} | null} */
   let run = null;
   const viewportClip = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
   listed = new Map();
@@ -262,17 +283,14 @@ function read() {
 
   function flush() {
     if (!run) return;
-    const { text, node, parent, scope } = run;
+    const { text, nodes, parent, scope } = run;
     run = null;
-    if (/[\p{L}\p{N}\p{S}%]|^\s*-\s*$/u.test(text))
-      push(
-        register(node, parent, null, route + node.data),
-        "text",
-        clean(text, MAX_TEXT),
-        0,
-        parent,
-        scope,
-      );
+    if (!/[\p{L}\p{N}\p{S}%]|^\s*-\s*$/u.test(text)) return;
+    // Text that invites a click belongs to its row, as a control does.
+    const row = scope.pointer ? scope.row : null;
+    const entry = register(nodes[0], parent, row, meaningOfText(row, nodes[0]));
+    entry.texts = nodes;
+    push(entry.id, "text", clean(text, MAX_TEXT), 0, parent, scope);
   }
 
   /**
@@ -289,7 +307,7 @@ function read() {
       role === "password" &&
       subject.matches(":not([type=password])") &&
       Boolean(shownValue(subject, role));
-    const id = register(element, subject, scope.row, meaningOf(role, name, context));
+    const { id } = register(element, subject, scope.row, meaningOf(role, name, context));
     const row = push(
       id,
       role,
@@ -325,7 +343,8 @@ function read() {
     }
     if (element instanceof HTMLLegendElement && !element.previousElementSibling)
       return { ...scope, mute: true };
-    const looksClickable = (pointer && !scope.pointer) || element.hasAttribute("onclick");
+    const looksClickable =
+      (pointer && (!scope.pointer || element.matches("li,tr"))) || element.hasAttribute("onclick");
     if (
       !role &&
       (!looksClickable ||
@@ -337,8 +356,12 @@ function read() {
     const holdsControls =
       (element.firstElementChild !== null && element.querySelector(INTERACTIVE) !== null) ||
       Boolean(shadowOf(element)?.querySelector(INTERACTIVE));
-    // Its text is listed instead, and can be clicked without touching the controls inside.
-    if (!role && (holdsControls || textOf(element).length > 200)) return scope;
+    // Its parts are listed instead, so that a click on one touches no other.
+    if (
+      !role &&
+      (holdsControls || element.querySelector("li + li, tr + tr") || textOf(element).length > 200)
+    )
+      return scope;
     const name = nameOf(element, role);
     if (CONTAINERS.has(role)) {
       if (!name && !role.endsWith("dialog")) return scope;
@@ -424,16 +447,16 @@ function read() {
       if (child instanceof Element) {
         if (!isFolded || child.localName === "summary") visit(child, scope);
       } else if (child instanceof Text && isVisible && !collapsed && !scope.mute && !isFolded) {
-        if (run) run.text += child.data;
-        else if (/\S/.test(child.data))
-          run = { text: child.data, node: child, parent: element, scope };
+        if (!run && !/\S/.test(child.data)) continue;
+        run ??= { text: "", nodes: [], parent: element, scope };
+        run.text += child.data;
+        run.nodes.push(child);
       }
     }
     if (isBlock) flush();
   }
 
-  // A modal dialog makes the rest of the page inert.
-  const root = [...document.querySelectorAll("dialog:modal")].at(-1) ?? document.documentElement;
+  const root = topModal() ?? document.documentElement;
   if (root)
     visit(root, {
       depth: 0,

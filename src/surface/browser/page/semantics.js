@@ -1,16 +1,20 @@
 // What an element is and what it is called. The files of this folder share one function scope,
 // in a world that the page's own scripts cannot reach.
 
-/* exported INTERACTIVE, CONTAINERS, NAMED_BY_VALUE, NEVER_SHOWN, closedRoots, labelsByRoot, shadowOf, childrenOf, parentOf, clean, roleOf, nameOf, textOf, labelsOf, isRow, rowText, isDisabled, shownValue */
+/* exported INTERACTIVE, CONTAINERS, NAMED_BY_VALUE, NEVER_SHOWN, closedRoots, labelsByRoot, shadowOf, childrenOf, parentOf, clean, roleOf, nameOf, textOf, labelsOf, isRow, rowText, isDisabled, shownValue, choicesOf, elementAt, topModal */
 
-const INTERACTIVE =
-  "a[href],button,input,select,textarea,summary,[onclick],[contenteditable]:not([contenteditable=false])," +
-  "[role=button],[role=link],[role=checkbox],[role=radio],[role=switch],[role=tab],[role=menuitem],[role=option],[role=combobox],[role=textbox]";
 const CONTROLS = new Set(
   "button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option treeitem textbox searchbox combobox spinbutton slider".split(
     " ",
   ),
 );
+const INTERACTIVE = [
+  "a[href],button,input,select,textarea,summary,[onclick],[contenteditable]:not([contenteditable=false])",
+  ...[...CONTROLS].map((role) => `[role=${role}]`),
+].join();
+/** What is no part of the text around it. The last two hold an item's own items. */
+const TEXTLESS =
+  "input,select,textarea,[aria-hidden=true],[role=treeitem] [role=group],[role=menuitem] [role=menu]";
 const CONTAINERS = new Set(
   "dialog alertdialog form group radiogroup navigation region menu listbox tablist".split(" "),
 );
@@ -103,6 +107,29 @@ function parentOf(node) {
 }
 
 /**
+ * @param {number} x
+ * @param {number} y
+ */
+function elementAt(x, y) {
+  let element = document.elementFromPoint(x, y);
+  for (let root; element && (root = shadowOf(element));) {
+    // Slotted text reports its host, where the part that shows it is wanted.
+    const top = root.elementFromPoint(x, y);
+    const inner =
+      top === element
+        ? root.elementsFromPoint(x, y).find((other) => other.getRootNode() === root)
+        : top;
+    if (!inner) break;
+    element = inner;
+  }
+  return element;
+}
+
+/** The dialog that makes the rest of the page inert. Its backdrop is over any that opened earlier. */
+const topModal = () =>
+  elementAt(0, 0)?.closest("dialog:modal") ?? [...document.querySelectorAll("dialog:modal")].at(-1);
+
+/**
  * A cut drops its unfinished word, which could be the start of a secret that masking would miss.
  * @param {string | null | undefined} text
  * @param {number} [limit]
@@ -115,6 +142,12 @@ function clean(text, limit = MAX_NAME) {
   ).toWellFormed();
 }
 
+/** @param {HTMLInputElement} input */
+const isMasked = (input) =>
+  input.type === "password" ||
+  /(current|new)-password/.test(input.autocomplete) ||
+  /disc|circle|square/.test(getComputedStyle(input).getPropertyValue("-webkit-text-security"));
+
 /**
  * The ARIA role, plus "select", "textarea", "password" and "iframe". Empty if it has none we list.
  * @param {Element} element
@@ -123,8 +156,7 @@ function roleOf(element) {
   const tag = element.localName;
   const declared = element.getAttribute("role")?.trim().split(" ")[0] ?? "";
   if (element instanceof HTMLInputElement) {
-    if (element.type === "password" || /(current|new)-password/.test(element.autocomplete))
-      passwords.add(element);
+    if (isMasked(element)) passwords.add(element);
     if (passwords.has(element)) return "password";
     if (declared === "combobox" && element.readOnly) return "select";
     return CONTROLS.has(declared) ? declared : (INPUT_ROLES[element.type] ?? "textbox");
@@ -181,11 +213,7 @@ function textOf(element) {
   for (const child of childrenOf(element)) {
     if (child instanceof Text) text += child.data;
     if (text.length > MAX_NAME * 8) break;
-    if (
-      !(child instanceof Element) ||
-      NEVER_SHOWN.has(child.localName) ||
-      child.matches("input,select,textarea,[aria-hidden=true]")
-    )
+    if (!(child instanceof Element) || NEVER_SHOWN.has(child.localName) || child.matches(TEXTLESS))
       continue;
     const style = getComputedStyle(child);
     if (style.display === "none" || style.visibility === "hidden") continue;
@@ -249,7 +277,9 @@ function shownValue(element, role) {
   if (element instanceof HTMLInputElement && element.type === "file")
     return [...(element.files ?? [])].map((file) => file.name).join(", ");
   if (!NAMED_BY_VALUE.has(role) || role === "iframe") return null;
-  if ("value" in element) return String(element.value).toWellFormed();
+  // The `value` of a button or a list item is not what it shows.
+  if ("value" in element && !element.matches("button,li"))
+    return String(element.value).toWellFormed();
   if (role === "textarea" && element instanceof HTMLElement) {
     // Editors make a paragraph of each line, and end an empty one with a break.
     const blocks = [...element.childNodes];
@@ -265,6 +295,10 @@ function shownValue(element, role) {
   }
   return element.getAttribute("aria-valuenow") ?? clean(textOf(element));
 }
+
+/** @param {HTMLSelectElement} select */
+const choicesOf = (select) =>
+  [...select.options].filter((option) => !option.matches(":disabled,[hidden]"));
 
 /** @param {Element} element */
 const isDisabled = (element) => element.matches(":disabled,[aria-disabled=true]");
@@ -295,7 +329,7 @@ function isRow(element) {
  * The text that says which row a control is in: what comes before it in the nearest row that has
  * any, or else what follows. Buttons' own text and a quantity between two of them say nothing.
  * @param {Row | null} row
- * @param {Element} control
+ * @param {Node} control
  * @param {boolean} mayFollow What follows a named field is usually a message about it.
  */
 function rowText(row, control, mayFollow) {
