@@ -12,6 +12,8 @@ use crate::ui::text::quote_short;
 
 const KEY_VARIABLES: [&str; 3] = ["TYPESAFE_API_KEY", "OPENJEV_API_KEY", "OPENROUTER_API_KEY"];
 const DEFAULT_JEV_MODEL: &str = "jev-1.13.0";
+/// Two names for one setting.
+const MODEL_VARIABLES: [&str; 2] = ["TYPESAFE_DEFAULT_MODEL", "TYPESAFE_MODEL"];
 const MAX_ENV_FILE_BYTES: u64 = 1 << 20;
 
 /// Everything that can be configured. `Debug` output holds no key.
@@ -127,7 +129,11 @@ impl Settings {
         };
         let inherited: HashMap<_, _> =
             process_variables().filter(|(_, value)| !value.is_empty()).collect();
-        from_file.retain(|(name, value)| !inherited.contains_key(name) && !value.is_empty());
+        let is_inherited = |name: &str| match MODEL_VARIABLES.contains(&name) {
+            true => MODEL_VARIABLES.iter().any(|name| inherited.contains_key(*name)),
+            false => inherited.contains_key(name),
+        };
+        from_file.retain(|(name, value)| !is_inherited(name) && !value.is_empty());
         let mut settings = Self::from_variables(from_file.iter().cloned().chain(inherited))?;
         // Clients such as Codex clear the environment, so DISPLAY may come from the file.
         from_file.retain(|(name, _)| !crate::ui::names_a_secret(name));
@@ -235,7 +241,7 @@ impl Variables {
                     bail!(InvalidArgument, "JEV_PROVIDER must be typesafe, openjev or openrouter.")
                 }
             };
-        let model = self.get("TYPESAFE_DEFAULT_MODEL").or(self.get("TYPESAFE_MODEL"));
+        let model = MODEL_VARIABLES.iter().find_map(|name| self.get(name));
         self.endpoint(provider, "systemone", model.unwrap_or(default_model))
     }
 

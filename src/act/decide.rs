@@ -3,8 +3,8 @@
 use serde_json::Map;
 
 use super::offer::Offer;
-use super::outcome::Candidate;
 use super::questions::{KEY, OPERATION, RISK, SCROLL, SELECT_TARGET, TARGET, TOOL, TYPE_TARGET};
+use super::step::Candidate;
 use crate::error::Result;
 use crate::jev::{Ballot, Choice, NONE};
 use crate::surface::Intent;

@@ -66,7 +66,7 @@ impl Expect {
             labels.chain([snapshot.title.as_str()]).collect::<Vec<_>>().join(" ").contains(text)
         };
         let is_at =
-            |url: &String| snapshot.url.as_ref().is_some_and(|current| current.contains(url));
+            |url: &String| snapshot.url.as_ref().is_some_and(|current| is_in_address(url, current));
         if snapshot.degraded.is_some()
             || !self.text.iter().all(shows)
             || !self.url.iter().all(is_at)
@@ -101,4 +101,11 @@ impl Expect {
             None => element.value.as_deref() == Some(wanted),
         }
     }
+}
+
+/// A path inside the query, as in `/login?next=/settings`, is where we are not yet.
+fn is_in_address(part: &str, address: &str) -> bool {
+    let is_in_query =
+        |at: usize| address[..at].rsplit('#').next().is_some_and(|before| before.contains('?'));
+    address.match_indices(part).any(|(at, _)| !(part.starts_with('/') && is_in_query(at)))
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::Expect;
+use super::{Expect, Memory};
 use crate::surface::Intent;
 use crate::ui::{Chord, Masker, names_a_secret};
 
@@ -26,6 +26,7 @@ pub struct Goal {
     pub home: Option<Arc<str>>,
     /// The larger plan that this goal is part of, for the model to see.
     pub plan: Option<Value>,
+    pub memory: Memory,
 }
 
 #[derive(Clone)]
@@ -50,6 +51,7 @@ impl Goal {
             foreground: false,
             home: None,
             plan: None,
+            memory: Memory::default(),
         }
     }
 

@@ -5,17 +5,21 @@
 mod decide;
 mod expect;
 mod goal;
+mod memory;
 mod offer;
 mod outcome;
 mod policy;
 mod pursuit;
 mod questions;
 mod spans;
+mod step;
 mod tools;
 
 pub use expect::Expect;
 pub use goal::{Goal, MAX_STEPS, Supply, Task};
-pub use outcome::{Outcome, Status, Step};
+pub use memory::Memory;
+pub use outcome::{Outcome, Status};
 pub use policy::Concern;
 pub use pursuit::{Moment, Pursuit, Supervisor};
-pub use questions::describe_state;
+pub use questions::{describe_state, describe_text};
+pub use step::Step;

@@ -20,8 +20,6 @@ pub(super) struct Progress {
     pub placed: HashSet<(usize, u64)>,
     /// The field that the previous step typed into.
     pub just_typed: Option<u64>,
-    /// A model's own words are in a field other than a search box, and not yet submitted.
-    pub unsent_generated_text: bool,
     pub home: Option<std::sync::Arc<str>>,
 }
 
@@ -31,11 +29,6 @@ impl Progress {
         let typed = matches!(done.intent, Intent::SetValue(_) | Intent::Type(_));
         self.just_typed = field.filter(|_| typed).map(|field| field.index);
         self.placed.extend(done.supply.zip(done.element.as_ref().map(|element| element.index)));
-        if done.generated && !field.is_some_and(policy::is_search) {
-            self.unsent_generated_text = true;
-        } else if policy::may_submit(done) {
-            self.unsent_generated_text = false;
-        }
     }
 }
 

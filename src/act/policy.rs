@@ -63,6 +63,7 @@ pub(super) fn is_commitment(chosen: &Move, snapshot: &Snapshot, risk: f64) -> bo
                 || match element {
                     Some(Element { submits: Some(button), .. }) => commits(button),
                     Some(field) if is_search(field) => false,
+                    Some(pressed) if !pressed.role.is_editable() && commits(&pressed.label) => true,
                     // Nothing says which button the key would press, so any might be the one.
                     _ => snapshot
                         .elements
@@ -75,8 +76,9 @@ pub(super) fn is_commitment(chosen: &Move, snapshot: &Snapshot, risk: f64) -> bo
             is_risky || commits(entry)
         }
         Intent::SetValue(_) => element.is_some_and(|field| {
+            // One whose content cannot be read may hold a draft.
             field.role == Role::TextArea
-                && field.content().is_some_and(|text| !text.trim().is_empty())
+                && field.content().is_none_or(|text| !text.trim().is_empty())
         }),
         Intent::CallTool(name, _) => {
             let tool = snapshot.tools.iter().find(|tool| tool.name == *name);
@@ -85,6 +87,20 @@ pub(super) fn is_commitment(chosen: &Move, snapshot: &Snapshot, risk: f64) -> bo
         }
         _ => false,
     }
+}
+
+/// Whether a key or a tool call, which has no element to check, would still do what was judged.
+pub(super) fn still_applies(intent: &Intent, judged: &Snapshot, now: &Snapshot) -> bool {
+    if let Intent::CallTool(name, _) = intent {
+        let tool =
+            |snapshot: &Snapshot| snapshot.tools.iter().find(|tool| tool.name == *name).cloned();
+        return now.id == judged.id && tool(now) == tool(judged);
+    }
+    // A key goes wherever the focus is.
+    let controls = |snapshot: &Snapshot| -> Vec<u64> {
+        snapshot.elements.iter().filter(|e| e.is_usable()).map(|e| e.index).collect()
+    };
+    controls(now) == controls(judged)
 }
 
 pub(super) fn may_submit(chosen: &Move) -> bool {

@@ -1,6 +1,5 @@
 //! The loop: read, decide, check, act.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -8,14 +7,15 @@ use async_trait::async_trait;
 
 use super::decide::{self, Decider, Decision, Move, Verdict};
 use super::expect::Check;
+use super::memory::Attempt;
 use super::offer::{Offer, Progress};
-use super::outcome::Candidate;
 use super::policy::{self, Concern};
+use super::step::Candidate;
 use super::{Goal, Outcome, Status, Step, Supply, Task};
 use crate::error::{Code, Error, Result, bail, fault};
 use crate::jev::{Ballot, Exchange, Jev, Ledger};
-use crate::surface::{Capture, Image, Intent, Tracking, View};
-use crate::ui::{Element, MASK, Receipt, Snapshot, Spot};
+use crate::surface::{Image, Intent, Tracking, View};
+use crate::ui::{Element, Receipt, Role, Snapshot, Spot};
 
 const MAX_WAITS: usize = 5;
 const WAIT: Duration = Duration::from_millis(300);
@@ -67,8 +67,6 @@ pub struct Pursuit<'a> {
     supervisor: &'a dyn Supervisor,
     ledger: Ledger,
     progress: Progress,
-    /// Each action taken, with the state that it was taken in.
-    tried: HashSet<(u64, String)>,
     waits: usize,
     candidates: Vec<Candidate>,
     blocking_element: Option<u64>,
@@ -95,7 +93,6 @@ impl<'a> Pursuit<'a> {
             goal,
             supervisor,
             ledger: Ledger::default(),
-            tried: HashSet::new(),
             waits: 0,
             candidates: Vec::new(),
             blocking_element: None,
@@ -242,9 +239,12 @@ impl<'a> Pursuit<'a> {
         };
         self.waits = 0;
         for chosen in moves {
-            let step = self.describe(&chosen, step(operation_name(&chosen)));
+            let step = Step {
+                confidence: decision.confidence,
+                ..Step::of(&chosen, source, self.view.masker())
+            };
             self.approve(&chosen, &step, &decision, snapshot).await?;
-            if !self.carry_out(chosen, step, decision.by_model).await? {
+            if !self.carry_out(chosen, step, decision.by_model, snapshot).await? {
                 break;
             }
         }
@@ -265,9 +265,8 @@ impl<'a> Pursuit<'a> {
                 },
             }
         };
-        let wants_image = self.supervisor.wants_images() && !snapshot.showed_secret;
         let capturing = async {
-            if wants_image { self.view.capture(Capture::Evidence).await.ok() } else { None }
+            if self.supervisor.wants_images() { self.view.evidence(snapshot).await } else { None }
         };
         let (decision, image) = tokio::join!(deciding, capturing);
         self.turn.iter_mut().for_each(|(moment, _)| moment.image.clone_from(&image));
@@ -336,27 +335,6 @@ impl<'a> Pursuit<'a> {
         )
     }
 
-    fn describe(&self, chosen: &Move, step: Step) -> Step {
-        let is_password = chosen.element.as_ref().is_some_and(Element::is_password);
-        let detail = match &chosen.intent {
-            Intent::SetValue(_) | Intent::Type(_) | Intent::Paste(_) if is_password => {
-                Some(MASK.into())
-            }
-            Intent::SetValue(text) | Intent::Type(text) | Intent::Paste(text) => Some(text.clone()),
-            Intent::Key(chord) if is_password && chord.character().is_some() => Some(MASK.into()),
-            Intent::Key(chord) => Some(chord.to_string()),
-            Intent::Scroll(direction, _) => Some(direction.to_string()),
-            Intent::CallTool(name, input) => Some(format!("{name} {input}")),
-            _ => None,
-        };
-        Step {
-            target: chosen.element.as_ref().map(|element| Candidate::new(element, None)),
-            detail: detail.map(|detail| self.view.masker().text(&detail).into_owned()),
-            generated: chosen.generated,
-            ..step
-        }
-    }
-
     async fn approve(
         &mut self,
         chosen: &Move,
@@ -365,10 +343,11 @@ impl<'a> Pursuit<'a> {
         snapshot: &Snapshot,
     ) -> Result<(), Ending> {
         let (summary, threshold) = (step.summary(), self.goal.min_confidence);
-        let submits_generated = policy::may_submit(chosen) && self.progress.unsent_generated_text;
+        let submits_generated =
+            policy::may_submit(chosen) && self.goal.memory.holds_generated_text(snapshot);
         let commits = decision.by_model
             && (submits_generated || policy::is_commitment(chosen, snapshot, decision.risk));
-        let objection = if self.tried.contains(&(snapshot.state_hash(), summary.clone())) {
+        let objection = if self.goal.memory.has_tried(Attempt::new(step, snapshot)) {
             fault!(
                 Repeating,
                 "Jev chose {summary} again in a state where it had already been done, so it was not repeated."
@@ -400,9 +379,9 @@ impl<'a> Pursuit<'a> {
         chosen: Move,
         step: Step,
         by_model: bool,
+        judged: &Snapshot,
     ) -> Result<bool, Ending> {
-        let state = self.turn.as_ref().map_or(0, |(moment, _)| moment.snapshot.state_hash());
-        let element = match self.recheck(&chosen, by_model).await {
+        let element = match self.recheck(&chosen, by_model, judged).await {
             Err(error) if error.code == Code::Stale => {
                 self.record(step);
                 return Ok(false);
@@ -414,7 +393,7 @@ impl<'a> Pursuit<'a> {
         }
         self.record(step.clone());
         let seen = self.seen.take();
-        self.tried.insert((state, step.summary()));
+        self.goal.memory.note_attempt(Attempt::new(&step, judged));
         let applied = self
             .view
             .apply(&chosen.intent, element.as_ref().map(Spot::Element), self.goal.foreground)
@@ -443,34 +422,34 @@ impl<'a> Pursuit<'a> {
             bail!(UnknownOutcome, "{}: {receipt}.", step.summary());
         }
         self.progress.note(&chosen);
+        self.goal.memory.note_done(&chosen);
         Ok(true)
     }
 
     /// The chosen element as it is now. The window may have changed while Jev was answering.
-    async fn recheck(&mut self, chosen: &Move, by_model: bool) -> Result<Option<Element>> {
+    async fn recheck(
+        &mut self,
+        chosen: &Move,
+        by_model: bool,
+        judged: &Snapshot,
+    ) -> Result<Option<Element>> {
         let is_first_move = self.seen.is_some();
         if by_model && is_first_move {
             self.view.invalidate();
         }
         let Some(was) = &chosen.element else {
-            // A key goes wherever the focus is, so the window must be the one that was judged.
-            let controls = |snapshot: &Snapshot| {
-                snapshot
-                    .elements
-                    .iter()
-                    .filter(|e| e.is_usable())
-                    .map(|e| e.index)
-                    .collect::<Vec<_>>()
-            };
-            if let (Intent::Key(_), Some(seen)) = (&chosen.intent, self.seen.clone())
-                && controls(&*self.view.current().await?) != controls(&seen)
+            if matches!(chosen.intent, Intent::Key(_) | Intent::CallTool(..))
+                && !policy::still_applies(&chosen.intent, judged, &*self.view.current().await?)
             {
                 bail!(Stale, "The window changed.");
             }
             return Ok(None);
         };
         // Later fields of one answer follow at once, and the surface's own check covers them.
-        let is_followed = !is_first_move && self.view.surface().tracking() != Tracking::Position;
+        // It does not cover a draft that an earlier field has just loaded.
+        let is_followed = !is_first_move
+            && self.view.surface().tracking() != Tracking::Position
+            && was.role != Role::TextArea;
         let now = if is_followed {
             self.view.locate(was.index).await?
         } else {
@@ -479,6 +458,7 @@ impl<'a> Pursuit<'a> {
         if now.state_hash() != was.state_hash()
             || now.context != was.context
             || now.site != was.site
+            || now.submits != was.submits
         {
             bail!(Stale, "The element changed.");
         }
@@ -499,23 +479,5 @@ impl<'a> Pursuit<'a> {
                 ..moment
             });
         }
-    }
-}
-
-fn operation_name(chosen: &Move) -> &'static str {
-    match &chosen.intent {
-        Intent::Click(_) => "CLICK",
-        Intent::Hover => "HOVER",
-        Intent::Scroll(..) => "SCROLL",
-        Intent::SetValue(_)
-            if chosen.element.as_ref().is_some_and(|element| !element.role.is_editable()) =>
-        {
-            "SELECT"
-        }
-        Intent::SetValue(_) | Intent::Type(_) | Intent::Paste(_) => "TYPE",
-        Intent::Key(_) => "KEY",
-        Intent::SetFiles(_) => "UPLOAD",
-        Intent::Back => "BACK",
-        Intent::CallTool(..) => "TOOL",
     }
 }

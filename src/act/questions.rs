@@ -6,7 +6,7 @@ use super::offer::Offer;
 use super::{Task, tools};
 use crate::jev::{NONE, Question};
 use crate::surface::Intent;
-use crate::ui::text::prefix;
+use crate::ui::text::{prefix, quote_short};
 use crate::ui::{Element, Snapshot, Visibility};
 
 pub(super) const OPERATION: &str = "operation";
@@ -35,21 +35,31 @@ const RISK_RULES: &str = "Would the very next click, choice, key press or tool c
 
 /// The shown text and the state of the fields, on-screen parts first when space runs out.
 pub fn describe_state(snapshot: &Snapshot) -> Value {
-    let elements: Vec<_> = snapshot
-        .elements
-        .iter()
-        .filter(|element| element.visibility != Visibility::Folded)
-        .collect();
     let line = |element: &Element| {
-        let state = element
-            .checked
-            .map(|on| if on { "checked" } else { "not checked" })
-            .or(element.value.as_deref());
-        let value = state.map_or_else(String::new, |value| format!(" = {}", prefix(value, 200)));
+        let state = match (element.checked, &element.value) {
+            (_, Some(value)) => format!(" = {}", quote_short(value, 200)),
+            (Some(on), _) => format!(" = {}checked", if on { "" } else { "not " }),
+            _ => String::new(),
+        };
         let role = if element.role.is_text() { "" } else { element.role.word() };
-        format!("{role} {}{value}", prefix(&element.label, 500)).trim().to_owned()
+        format!("{role} {}{state}", quote_short(&element.label, 500)).trim().to_owned()
     };
-    page(snapshot, within(&elements, TEXT_BYTES + CONTROL_BYTES, line, String::len))
+    page(snapshot, within(&showing(snapshot), TEXT_BYTES + CONTROL_BYTES, line, String::len))
+}
+
+/// The title and the static text alone. Fields and the address hold what the user supplied.
+pub fn describe_text(snapshot: &Snapshot) -> Value {
+    let mut texts = showing(snapshot);
+    texts.retain(|element| element.role.is_text());
+    json!({"title": prefix(&snapshot.title, 200), "text": text_lines(&texts).join("\n")})
+}
+
+fn showing(snapshot: &Snapshot) -> Vec<&Element> {
+    snapshot.elements.iter().filter(|element| element.visibility != Visibility::Folded).collect()
+}
+
+fn text_lines(texts: &[&Element]) -> Vec<String> {
+    within(texts, TEXT_BYTES, |text| prefix(&text.label, 500).to_owned(), String::len)
 }
 
 fn page(snapshot: &Snapshot, lines: Vec<String>) -> Value {
@@ -87,7 +97,7 @@ impl Offer<'_> {
             self.elements.iter().partition(|element| element.is_control());
         let usable: Vec<_> = controls.into_iter().filter(|control| !control.disabled).collect();
         let mut state = json!({
-            "page": page(self.snapshot, within(&texts, TEXT_BYTES, |text| prefix(&text.label, 500).to_owned(), String::len)),
+            "page": page(self.snapshot, text_lines(&texts)),
             "elements": within(&usable, CONTROL_BYTES, |control| self.describe(control), |item| item.to_string().len()),
         });
         if matches!(self.goal.task, Task::Pursue) {

@@ -69,6 +69,10 @@ pub fn main() -> Result<ExitCode> {
             None => serve::serve(session()?).await,
             Some(Command::Doctor) => doctor::doctor(&settings()?).await,
             Some(Command::Js(flags)) => js::js(flags, session()?).await,
+            Some(Command::Run(_)) if cli.trace.is_some() => Err(fault!(
+                InvalidArgument,
+                "--trace before `run` has no meaning, since every run is recorded. `run --out DIR` says where."
+            )),
             Some(Command::Run(flags)) => run::run(*flags, settings()?).await,
             Some(Command::Types) => Ok(terminal::print_last(crate::api::declarations().trim_end())),
             Some(Command::Completions { shell }) => {

@@ -8,7 +8,7 @@ use async_trait::async_trait;
 use super::terminal::{self, Prompt};
 use crate::act::{Concern, Expect, MAX_STEPS, Step, Supply};
 use crate::error::{Result, bail, fault};
-use crate::run::{Console, Options, Place, Runner, Work, first_url};
+use crate::run::{Console, Options, Place, Runner, Work, start_url};
 use crate::settings::{BrowserChoice, Settings};
 use crate::surface::browser::parse_url;
 
@@ -109,11 +109,11 @@ impl Flags {
         work.validate().map(|()| Some(work))
     }
 
-    fn place(&self, work: &Work) -> Result<Place> {
+    fn place(&self, work: &Work, guesses: bool) -> Result<Place> {
         match (&self.app, &self.url) {
             (Some(app), _) => Ok(Place::App(app.clone())),
             (_, Some(url)) => parse_url(url).map(Place::Page),
-            _ => first_url(&work.title()).map(Place::Page).ok_or_else(|| {
+            _ => start_url(&work.title(), guesses).map(Place::Page).ok_or_else(|| {
                 fault!(
                     InvalidArgument,
                     "Say where to work: --url URL, --app NAME, or a URL in the request."
@@ -208,6 +208,7 @@ pub async fn run(flags: Flags, mut settings: Settings) -> Result<ExitCode> {
             "Say what to do: a request, --goal or --commands. `jev-bot run --help` has examples."
         );
     }
+    let has_secrets = options.supplies.iter().any(|supply| supply.secret);
     let mut runner = Runner::new(&settings, options, &flags);
     let (mut prompt, mut place, mut status) = (Prompt::default(), None, Ok(0));
     while status.is_ok() {
@@ -217,7 +218,9 @@ pub async fn run(flags: Flags, mut settings: Settings) -> Result<ExitCode> {
         let _stop_listening = interrupted.drop_guard_ref();
         let running = async {
             work.validate()?;
-            let start = flags.place(&work).or_else(|error| place.take().ok_or(error))?;
+            let start = flags
+                .place(&work, place.is_none() && !has_secrets)
+                .or_else(|error| place.take().ok_or(error))?;
             let summary = runner.run(&work, place.insert(start), &interrupted).await?;
             if flags.json {
                 terminal::print(&summary.to_string());

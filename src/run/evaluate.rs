@@ -89,7 +89,7 @@ async fn judge(
             .filter(|step| step.receipt.is_some())
             .map(|step| step.recollection())
             .collect();
-        json!({"command": prefix(&command.command, 300), "actions": sent[sent.len().saturating_sub(each)..]})
+        json!({"command": prefix(&recorder.masker().text(&command.command), 300), "actions": sent[sent.len().saturating_sub(each)..]})
     };
     let ledger = Ledger::default();
     let mut ballot = Ballot::new(
@@ -101,7 +101,10 @@ async fn judge(
     let asked = ballot
         .ask(vec![(
             "verdict".into(),
-            Question::choice(json!({"goal": prefix(goal, 8000), "question": QUESTION}), options),
+            Question::choice(
+                json!({"goal": prefix(&recorder.masker().text(goal), 8000), "question": QUESTION}),
+                options,
+            ),
         )])
         .await;
     recorder.judgement(*ledger.usage.lock(), &ledger.exchanges.lock());

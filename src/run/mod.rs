@@ -1,6 +1,7 @@
 //! `run`: plan a goal, hand each command to the `act` loop, judge the end, and report.
 
 mod chat;
+mod closing;
 mod evaluate;
 mod navigation;
 mod planner;
@@ -14,7 +15,7 @@ use async_trait::async_trait;
 use crate::act::{Concern, Expect, Step, Supply};
 use crate::error::{Result, bail};
 
-pub use navigation::first_url;
+pub use navigation::start_url;
 pub use runner::Runner;
 
 const MAX_COMMANDS: usize = 20;

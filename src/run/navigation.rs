@@ -6,10 +6,28 @@ use crate::surface::browser::parse_url;
 
 const VERBS: [&str; 5] = ["open", "visit", "go to", "navigate to", "load"];
 const SITE_ENDINGS: [&str; 6] = [".com", ".org", ".net", ".edu", ".gov", "localhost"];
+/// Endings of files that are also endings of domains.
+const FILE_ENDINGS: [&str; 12] =
+    [".md", ".py", ".sh", ".rs", ".pl", ".ps", ".so", ".cc", ".tf", ".zip", ".mov", ".app"];
 
-/// The first URL or domain in `text`.
-pub fn first_url(text: &str) -> Option<Url> {
-    text.split_whitespace().find_map(as_url)
+/// Each URL or domain in `text`.
+pub fn urls(text: &str) -> impl Iterator<Item = Url> {
+    text.split_whitespace().filter_map(as_url)
+}
+
+/// Where `text` says to work. A word such as "notes.md" counts only as a last resort, and only
+/// with `guesses`: whoever owns that domain would be offered the run's secrets.
+pub fn start_url(text: &str, guesses: bool) -> Option<Url> {
+    let may_be_a_file = |word: &&str| {
+        as_url(word).is_some_and(|url| {
+            let host = url.host_str().unwrap_or_default();
+            !word.contains("://")
+                && !host.starts_with("www.")
+                && FILE_ENDINGS.iter().any(|ending| host.ends_with(ending))
+        })
+    };
+    let plain = text.split_whitespace().filter(|word| !may_be_a_file(word)).find_map(as_url);
+    plain.or_else(|| urls(text).next().filter(|_| guesses))
 }
 
 fn as_url(word: &str) -> Option<Url> {
@@ -59,13 +77,16 @@ mod tests {
 
     #[test]
     fn finds_urls_but_not_addresses_or_file_names() {
-        let found = |text| first_url(text).map(String::from);
+        let found = |text| start_url(text, false).map(String::from);
         assert_eq!(
             found("Mail a@b.com about notes.txt, 3.5 on (example.org).").as_deref(),
             Some("https://example.org/")
         );
         assert_eq!(found("open localhost:8080/a").as_deref(), Some("http://localhost:8080/a"));
         assert_eq!(found("Add two items"), None);
+        assert_eq!(found("Find notes.md on example.de").as_deref(), Some("https://example.de/"));
+        assert_eq!(found("Search docs.rs"), None);
+        assert!(start_url("Search docs.rs", true).is_some());
     }
 
     #[test]

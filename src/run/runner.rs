@@ -8,19 +8,21 @@ use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
 use super::chat::Chat;
-use super::navigation::{first_url, has_arrived, plain_destination};
-use super::{Console, Options, Place, Work, evaluate, planner, writer};
-use crate::act::{Concern, Goal, Moment, Outcome, Pursuit, Status, Step, Supervisor, Supply};
+use super::navigation::{has_arrived, plain_destination, urls};
+use super::{Console, Options, Place, Work, closing, evaluate, planner, writer};
+use crate::act::{
+    Concern, Goal, Memory, Moment, Outcome, Pursuit, Status, Step, Supervisor, Supply,
+};
 use crate::error::{Code, Error, Result, fault};
 use crate::jev::http::Patience;
 use crate::services::Services;
 use crate::settings::Settings;
+use crate::surface::View;
 use crate::surface::browser::{Dialog, Tab, site_of};
 use crate::surface::desktop::Window;
-use crate::surface::{Capture, View};
-use crate::trace::{Command, Recorder, Summary, Verdict};
-use crate::ui::text::{excerpt, quote_short};
-use crate::ui::{Element, Opened, Snapshot};
+use crate::trace::{Command, Recorder, Summary};
+use crate::ui::text::{prefix, quote_short};
+use crate::ui::{Element, Masker, Opened, Snapshot};
 
 /// How long a look at the final state may hold up the exit after Ctrl-C.
 const LAST_LOOK: Duration = Duration::from_secs(2);
@@ -72,8 +74,7 @@ impl Supervisor for Foreman<'_> {
 
     fn witness(&self, moment: Moment) {
         for step in &moment.steps {
-            let unsent =
-                if step.target.is_some() && step.receipt.is_none() { "  (not sent)" } else { "" };
+            let unsent = if step.was_withheld() { "  (not sent)" } else { "" };
             self.console.log(&format!(
                 "  {:.2} {:>5} ms  {}{unsent}",
                 step.confidence,
@@ -108,7 +109,7 @@ impl<'a> Runner<'a> {
     ) -> Result<Value> {
         let started = Instant::now();
         let recorder = Recorder::create(&self.options.out, self.services.shared.masker.clone())?;
-        let named = work.title().split_whitespace().filter_map(first_url).collect::<Vec<_>>();
+        let named = urls(&work.title()).collect::<Vec<_>>();
         named.iter().chain(place.url()).for_each(|url| recorder.masker().add_from_url(url));
         let mut summary = Summary::new(work.title());
         summary.place = match place {
@@ -121,24 +122,11 @@ impl<'a> Runner<'a> {
                 (Status::of(error.code), error.code, error.message);
         }
         self.judge(&mut summary, &recorder, interrupted).await;
-        let passed = summary
-            .evaluation
-            .as_ref()
-            .is_some_and(|evaluation| evaluation.verdict == Verdict::Passed);
-        summary.exit_code = Some(match summary.status.is_complete() && passed {
-            true => 0,
-            false
-                if is_fatal(summary.code)
-                    || (self.views.is_empty() && summary.code != Code::Cancelled) =>
-            {
-                1
-            }
-            false => 2,
-        });
+        summary.exit_code = Some(closing::exit_code(&summary, !self.views.is_empty()));
         summary.ms = started.elapsed().as_millis();
         recorder.copy_out(self.options.trace.as_deref(), self.options.screenshot.as_deref());
         let (report, result) = recorder.finish(summary)?;
-        self.log_ending(&result, &report);
+        closing::lines(&result, &report).iter().for_each(|line| self.console.log(line));
         Ok(result)
     }
 
@@ -166,7 +154,9 @@ impl<'a> Runner<'a> {
             unless(interrupted, self.open(place)).await?;
             self.place = Some(place.clone());
         }
+        let memory = Memory::default();
         for (position, command) in commands.iter().enumerate() {
+            memory.begin_command();
             self.log(&format!(
                 "{}/{} {}",
                 position + 1,
@@ -180,7 +170,8 @@ impl<'a> Runner<'a> {
                 foreground: self.options.foreground,
                 home: place.url().map(|url| site_of(url.as_str()).into()),
                 plan: (commands.len() > 1)
-                    .then(|| plan_context(&summary.goal, &commands, position)),
+                    .then(|| plan_context(&summary.goal, &commands, position, recorder.masker())),
+                memory: memory.clone(),
                 ..Goal::new(command.clone())
             };
             let outcome = self.carry_out(goal, position, recorder, interrupted).await?;
@@ -250,29 +241,43 @@ impl<'a> Runner<'a> {
             if let Some(earlier) = earlier {
                 outcome.history.splice(..0, earlier.history);
             }
-            let opened = outcome.observation.as_ref().and_then(|seen| seen.opened.last().cloned());
-            match (outcome.code, &opened) {
-                (Code::Opened, Some(Opened::Tab { id, .. })) => {
-                    let tab = self.services.browser.tab(id).await?;
-                    self.enter_tab(tab);
+            match unless(interrupted, self.follow(&mut outcome)).await {
+                Ok(true) => {}
+                Ok(false) => return Ok(outcome),
+                // The steps so far were sent, and the result must say so.
+                Err(error) => {
+                    let (status, code, reason) =
+                        (Status::of(error.code), error.code, error.message);
+                    return Ok(Outcome { status, code, reason, ..outcome });
                 }
-                (Code::Opened, Some(Opened::Window { id, .. })) => {
-                    let desktop = &self.services.desktop;
-                    let window =
-                        Window::open(desktop, desktop.window(Some(id.pid), id.window_id).await?)
-                            .await?;
-                    self.views.push((self.services.view(Arc::new(window)), None));
-                }
-                (Code::Closed, _) if self.views.len() > 1 => drop(self.views.pop()),
-                (Code::Blocked, _)
-                    if unless(interrupted, self.answer_dialog(&mut outcome)).await? => {}
-                _ => return Ok(outcome),
             }
             let done: Vec<_> =
                 outcome.history.iter().rev().take(5).rev().map(Step::recollection).collect();
             goal.plan.get_or_insert_with(|| json!({}))["actions_in_other_windows"] = done.into();
             earlier = Some(outcome);
         }
+    }
+
+    /// Goes into what has opened, out of what has closed, or past a dialog. True if it did.
+    async fn follow(&mut self, outcome: &mut Outcome) -> Result<bool> {
+        let opened = outcome.observation.as_ref().and_then(|seen| seen.opened.last());
+        match (outcome.code, opened) {
+            (Code::Opened, Some(Opened::Tab { id, .. })) => {
+                let tab = self.services.browser.tab(id).await?;
+                self.enter_tab(tab);
+            }
+            (Code::Opened, Some(Opened::Window { id, .. })) => {
+                let desktop = &self.services.desktop;
+                let window =
+                    Window::open(desktop, desktop.window(Some(id.pid), id.window_id).await?)
+                        .await?;
+                self.views.push((self.services.view(Arc::new(window)), None));
+            }
+            (Code::Closed, _) if self.views.len() > 1 => drop(self.views.pop()),
+            (Code::Blocked, _) => return self.answer_dialog(outcome).await,
+            _ => return Ok(false),
+        }
+        Ok(true)
     }
 
     /// Accepts an alert, and a confirmation that has consent. True if the run can go on.
@@ -318,6 +323,7 @@ impl<'a> Runner<'a> {
         }
         let snapshot = view.read().await?;
         if snapshot.elements.is_empty()
+            || snapshot.degraded.is_some()
             || !snapshot.url.as_ref().is_some_and(|actual| has_arrived(&url, actual))
         {
             return Ok(None);
@@ -327,8 +333,7 @@ impl<'a> Runner<'a> {
             ms: started.elapsed().as_millis(),
             ..Step::by_rule("NAVIGATE", "postcondition")
         };
-        let image =
-            if snapshot.showed_secret { None } else { view.capture(Capture::Evidence).await.ok() };
+        let image = view.evidence(&snapshot).await;
         let foreman = Foreman { command: position, recorder, console: self.console, chat: None };
         foreman.witness(Moment {
             snapshot,
@@ -353,7 +358,7 @@ impl<'a> Runner<'a> {
         let judging = async {
             Ok(match &state {
                 None => evaluate::without_judge("There is no final state to judge."),
-                Some(_) if is_fatal(summary.code) => {
+                Some(_) if closing::is_fatal(summary.code) => {
                     evaluate::without_judge("The run failed before it could be judged.")
                 }
                 Some(state) => {
@@ -383,33 +388,6 @@ impl<'a> Runner<'a> {
         self.console.log(&self.services.shared.masker.text(line));
     }
 
-    fn log_ending(&self, result: &Value, report: &std::path::Path) {
-        let text = |value: &Value| excerpt(value.as_str().unwrap_or_default());
-        if result["status"] != "done" {
-            self.console.log(&format!(
-                "Stopped [{}]: {}",
-                text(&result["code"]),
-                text(&result["reason"])
-            ));
-        } else if result["exitCode"] != 0 {
-            self.console.log(&text(&result["evaluation"]["reason"]));
-        }
-        result["warnings"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .for_each(|warning| self.console.log(&format!("Warning: {}", text(warning))));
-        self.console.log(&format!("Report: {}", report.display()));
-        let (total, seconds) =
-            (&result["metrics"]["total"], result["ms"].as_f64().unwrap_or_default() / 1000.0);
-        let cost = result["estimatedCostUsd"].as_f64().unwrap_or_default();
-        let (verdict, status) = (text(&result["evaluation"]["verdict"]), text(&result["status"]));
-        self.console.log(&format!(
-            "{verdict} · {status} · {seconds:.1} s · {} requests · {} tokens · about ${cost:.4}",
-            total["requests"], total["inputTokens"]
-        ));
-    }
-
     /// Lets go of everything. With `close`, also closes the tabs that the run opened.
     pub async fn finish(mut self, close: bool) {
         if close {
@@ -422,36 +400,11 @@ impl<'a> Runner<'a> {
     }
 }
 
-fn plan_context(goal: &str, commands: &[String], position: usize) -> Value {
-    let brief = |commands: &[String]| {
-        commands
-            .iter()
-            .map(|command| crate::ui::text::prefix(command, 120).to_owned())
-            .collect::<Vec<_>>()
-    };
-    json!({"overall": crate::ui::text::prefix(goal, 1000), "completed": brief(&commands[..position]), "later": brief(&commands[position + 1..])})
-}
-
-/// Whether the set-up or a service failed, rather than the task.
-fn is_fatal(code: Code) -> bool {
-    use Code::*;
-    matches!(
-        code,
-        NoKey
-            | Unauthorized
-            | RateLimited
-            | ModelTimeout
-            | ModelUnreachable
-            | ModelUnavailable
-            | ModelRejected
-            | ModelRefused
-            | BadResponse
-            | InvalidAnswer
-            | Unavailable
-            | Closed
-            | Timeout
-            | Limit
-    )
+fn plan_context(goal: &str, commands: &[String], position: usize, masker: &Masker) -> Value {
+    let cut = |text: &str, limit| prefix(&masker.text(text), limit).to_owned();
+    let brief =
+        |commands: &[String]| commands.iter().map(|command| cut(command, 120)).collect::<Vec<_>>();
+    json!({"overall": cut(goal, 1000), "completed": brief(&commands[..position]), "later": brief(&commands[position + 1..])})
 }
 
 fn cancelled() -> Error {

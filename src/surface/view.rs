@@ -126,6 +126,11 @@ impl View {
         self.surface.capture(purpose).await
     }
 
+    /// A screenshot for a report, unless `snapshot` shows a secret.
+    pub async fn evidence(&mut self, snapshot: &Snapshot) -> Option<Image> {
+        if snapshot.showed_secret { None } else { self.capture(Capture::Evidence).await.ok() }
+    }
+
     /// Makes the next input read first.
     pub fn invalidate(&mut self) {
         self.since_read = SinceRead::Anything;

@@ -14,7 +14,7 @@ use super::{FORMAT_VERSION, Summary};
 use crate::act::Moment;
 use crate::error::{Result, fault};
 use crate::jev::{Exchange, Usage};
-use crate::surface::{Capture, Image, View};
+use crate::surface::{Image, View};
 use crate::sync::Lock;
 use crate::ui::{Masker, Snapshot};
 
@@ -190,8 +190,7 @@ impl Recorder {
             .await
             .inspect_err(|error| self.warn(format!("The final state could not be read: {error}")))
             .ok()?;
-        let image =
-            if snapshot.showed_secret { None } else { view.capture(Capture::Evidence).await.ok() };
+        let image = view.evidence(&snapshot).await;
         let screenshot = self.evidence("final", &snapshot, image.as_ref());
         let moment = Moment {
             snapshot: snapshot.clone(),

@@ -110,7 +110,7 @@ fn poll(id: &str, question: &Question, answer: &Value, operation: Option<&str>) 
     options.truncate(SHOWN_OPTIONS);
     let needs: &[&str] = match operation {
         None => &[""],
-        Some("TYPE") => &["field_for", "text_for"],
+        Some("TYPE") => &["field_for", "text_for", "type_target"],
         Some("CLICK") => &["click_target", "risk"],
         Some("KEY") => &["key", "risk"],
         Some("SELECT") => &["select_target", "risk"],

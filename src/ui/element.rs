@@ -65,6 +65,9 @@ pub struct Element {
     /// A password field holds something.
     #[serde(skip)]
     pub filled: bool,
+    /// And shows it as text.
+    #[serde(skip)]
+    pub revealed: bool,
     #[serde(skip)]
     pub in_web_content: bool,
     /// The page's own words for what a field takes: its type, name and autocomplete hint.

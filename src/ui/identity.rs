@@ -6,7 +6,7 @@
 
 use std::collections::HashMap;
 
-use super::text::prefix;
+use super::text::whole_words;
 use super::{Element, Role, hash_of};
 
 /// How many elements away a twin's own text may be.
@@ -137,7 +137,7 @@ fn row_texts(elements: &[Element], rows: &[Option<usize>]) -> HashMap<usize, Row
     let append = |text: &mut String, part: &str| {
         if !part.is_empty() && text.len() < ROW_TEXT_CHARS * 4 {
             text.push_str(if text.is_empty() { "" } else { " | " });
-            text.push_str(prefix(part, ROW_TEXT_CHARS));
+            text.push_str(whole_words(part, ROW_TEXT_CHARS));
         }
     };
     let mut texts: HashMap<usize, RowText> = HashMap::new();
@@ -219,7 +219,7 @@ impl Scene<'_> {
                 }
             })
             .filter(|text| !text.is_empty())
-            .map(|text| prefix(text, ROW_TEXT_CHARS))
+            .map(|text| whole_words(text, ROW_TEXT_CHARS))
             .collect()
     }
 }

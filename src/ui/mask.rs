@@ -7,7 +7,7 @@ use std::sync::Arc;
 use aho_corasick::AhoCorasick;
 use serde_json::Value;
 
-use super::text::{mentions, quote};
+use super::text::{mentions, quote, words};
 use super::{Opened, Snapshot};
 use crate::error::Error;
 use crate::sync::Lock;
@@ -18,9 +18,8 @@ const MASKED_ANYWHERE: usize = 4;
 
 /// Whether a field or value with this name holds a secret.
 pub fn names_a_secret(name: &str) -> bool {
-    const NAMES: [&str; 12] = [
-        "password",
-        "passwd",
+    const NAMES: [&str; 11] = [
+        "pincode",
         "pwd",
         "pass",
         "passcode",
@@ -32,7 +31,9 @@ pub fn names_a_secret(name: &str) -> bool {
         "apikey",
         "otp",
     ];
-    mentions(name.trim_end_matches(|c: char| c.is_ascii_digit()), &NAMES)
+    let ends_in_password = |word: &String| word.ends_with("password") || word.ends_with("passwd");
+    let name = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    mentions(name, &NAMES) || words(name).iter().any(ends_in_password)
 }
 
 /// The secrets seen so far. Clones share them.

@@ -25,7 +25,7 @@ pub use render::{Display, render_whole};
 pub use role::Role;
 pub use selector::{Selector, match_whole_label};
 
-fn hash_of(value: impl std::hash::Hash) -> u64 {
+pub(crate) fn hash_of(value: impl std::hash::Hash) -> u64 {
     use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
     BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }

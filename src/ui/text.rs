@@ -39,18 +39,25 @@ pub fn prefix(text: &str, limit: usize) -> &str {
     text.char_indices().nth(limit).map_or(text, |(end, _)| &text[..end])
 }
 
+/// Like [`prefix`], without the word that the cut falls in. Masking would miss half a secret.
+pub fn whole_words(text: &str, limit: usize) -> &str {
+    let kept = prefix(text, limit);
+    let whole = kept.trim_end_matches(|c: char| c.is_ascii_graphic());
+    if kept.len() == text.len() || whole.is_empty() { kept } else { whole }
+}
+
 /// Another program's message, made safe to put inside one of ours.
 pub fn excerpt(text: &str) -> String {
     let line = text.split(|c: char| c.is_whitespace() || rearranges_text(c));
     line.filter(|word| !word.is_empty()).take(80).collect::<Vec<_>>().join(" ")
 }
 
-/// Lower-case words, split at punctuation and at camel-case humps.
+/// Lower-case words, split at punctuation, at camel-case humps and before a number.
 pub fn words(text: &str) -> Vec<String> {
     let mut spaced = String::with_capacity(text.len());
     let mut after_lower = false;
     for c in text.chars().filter(|c| !matches!(c, '\'' | '’')) {
-        if after_lower && c.is_uppercase() {
+        if after_lower && (c.is_uppercase() || c.is_numeric()) {
             spaced.push(' ');
         }
         after_lower = c.is_lowercase();

@@ -160,6 +160,30 @@ fn commitments_need_consent_by_word_or_by_risk() {
 }
 
 #[test]
+fn a_path_that_a_login_page_only_points_to_is_not_reached() {
+    let (site, models, mut bot) = open(BUTTONS);
+    models.script(&[DONE]);
+    site.page("/login", BUTTONS);
+    bot.ok(&format!("await tab.goto('{}')", site.url("/login?next=/settings")));
+    for (url, code) in
+        [("/settings", "expect_failed"), ("next=/settings", "matched"), ("/login?next", "matched")]
+    {
+        let result =
+            bot.value(&format!("tab.act('Open the settings', {{expect: {{url: '{url}'}}}})"));
+        assert_eq!(result["code"], code, "{url}");
+    }
+}
+
+#[test]
+fn return_on_a_link_that_deletes_needs_consent() {
+    let (site, models, mut bot) = open("<a href=# onclick='report(`gone`)'>Delete account</a>");
+    models.script(&[&[("click_target", "Delete account")]]);
+    let result = bot.value("tab.pressKey('the link that closes it for good', 'Return')");
+    assert_eq!(result["code"], "needs_confirmation");
+    assert_eq!(site.reports(), [""; 0]);
+}
+
+#[test]
 fn loops_are_bounded() {
     let (site, models, mut bot) = open(&format!(
         "{BUTTONS}<button onclick='this.after(`.`, document.createElement(`input`))'>More</button>"

@@ -9,6 +9,7 @@ use rustix::process::Signal;
 use serde_json::{Value, json};
 use wiremock::ResponseTemplate;
 
+use crate::support::mac::Mac;
 use crate::support::{
     BINARY, Models, Pick, Setup, Site, Text, answer, json_lines, processes, within,
 };
@@ -276,6 +277,67 @@ fn the_writer_fills_only_impersonal_fields_and_says_so() {
         );
     }
     assert_eq!(site.reports(), ["dairy-free"]);
+}
+
+#[test]
+fn generated_text_needs_consent_in_a_later_command_and_its_writer_sees_no_field() {
+    let (site, models) = (Site::new(), Models::new());
+    site.page(
+        "/",
+        &format!(
+            "<input aria-label=Card value=4111><textarea aria-label=Review></textarea>{BUTTON}"
+        ),
+    );
+    models
+        .script(&[
+            &[("operation", "TYPE"), ("type_target", "Review")],
+            DONE,
+            &[("operation", "CLICK"), ("click_target", "'Go'")],
+        ])
+        .chat(|_| (json!({"text": "Lovely"}), "stop"));
+    let setup = models.for_both(&Setup::new());
+    setup.cli(&["run", "--url", &site.url("/"), r#"["Praise it", "Submit the form"]"#]);
+    assert_eq!(result(&setup)["code"], "needs_confirmation");
+    assert_eq!(site.reports(), [""; 0]);
+    let to_writer = models.bodies().into_iter().find(|body| body["messages"].is_array());
+    to_writer.unwrap().to_string().has("Review").lacks("4111");
+}
+
+#[test]
+fn a_step_is_not_repeated_after_an_alert_or_a_reload() {
+    for handler in ["alert(`Added`)", "location.reload()"] {
+        let (site, models) = (Site::new(), Models::new());
+        site.page("/", &format!("<button onclick='report(`added`); {handler}'>Add</button>"));
+        models.script(&[&[("operation", "CLICK"), ("click_target", "'Add'")]]);
+        let setup = models.for_jev(&Setup::new());
+        setup.cli(&["run", "--url", &site.url("/"), "Add one"]);
+        assert_eq!(result(&setup)["code"], "repeating", "{handler}");
+        assert_eq!(site.reports(), ["added"], "{handler}");
+    }
+}
+
+#[test]
+fn an_error_page_is_no_arrival_and_a_file_name_no_home_for_a_secret() {
+    let (site, models) = (Site::new(), Models::new());
+    site.page("/", BUTTON).serve("/broken", ResponseTemplate::new(500));
+    let setup = models.script(&[DONE]).for_jev(&Setup::new());
+    let (status, ..) =
+        setup.cli(&["run", "--url", &site.url("/"), &format!("Open {}", site.url("/broken"))]);
+    assert_eq!((status, &result(&setup)["status"]), (2, &json!("handoff")));
+    let (status, _, error) = setup.cli(&["run", "--secret", "hunter2", "Log in and find notes.md"]);
+    assert_eq!(status, 1);
+    error.has("Say where to work");
+}
+
+#[test]
+fn a_secret_in_plain_view_on_a_mac_is_in_no_screenshot() {
+    let (mac, models) = (Mac::new("0.37.0"), Models::new());
+    let setup = models.script(&[DONE]).for_jev(&mac.setup);
+    for (value, is_captured) in [("•••", true), ("hunter2", false)] {
+        mac.change(|scene| scene["nodes"][2]["value"] = value.into());
+        setup.cli(&["run", "--app", "Notes", "Look"]);
+        assert_eq!(latest_run(&setup).join("final.png").exists(), is_captured, "{value}");
+    }
 }
 
 #[test]

@@ -255,8 +255,9 @@ fn hide_password(element: &mut Element, presume: bool) {
     element.presumed_password =
         element.could_be_password && (bullets || is_password_prompt(&element.label));
     if element.is_password() {
-        element.filled = bullets || element.value.take().is_some_and(|value| !value.is_empty());
-        element.value = None;
+        let has_value = element.value.take().is_some_and(|value| !value.is_empty());
+        element.filled = bullets || has_value;
+        element.revealed = element.presumed_password && has_value && !bullets;
         element.label_may_be_value = false;
         if is_bullets(&element.label) {
             element.label.clear();

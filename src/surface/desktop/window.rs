@@ -172,6 +172,7 @@ impl Window {
             app: state.info.app_name.clone(),
             window: self.id,
             bounds: Some(bounds),
+            showed_secret: elements.iter().any(|element| element.revealed),
             elements,
             ..Snapshot::default()
         })

@@ -1,0 +1,71 @@
+//! What a run must not forget when it goes on after a dialog, in a popup or with its next command.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::decide::Move;
+use super::{Step, policy};
+use crate::surface::Intent;
+use crate::sync::Lock;
+use crate::ui::{Snapshot, hash_of};
+
+/// Clones share it.
+#[derive(Clone, Default)]
+pub struct Memory(Arc<Lock<Remembered>>);
+
+#[derive(Default)]
+struct Remembered {
+    attempts: HashSet<Attempt>,
+    /// A model's own words, put in fields other than a search box.
+    generated: Vec<String>,
+    /// Nothing that could submit the latest of them has been done.
+    is_unsent: bool,
+}
+
+/// A step in the state that it was taken in. A reload changes the numbers, so it holds none.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Attempt(u64);
+
+impl Attempt {
+    pub fn new(step: &Step, snapshot: &Snapshot) -> Self {
+        let target = step.target.as_ref().map(|target| target.index);
+        let position = snapshot.elements.iter().position(|element| Some(element.index) == target);
+        Self(hash_of((snapshot.state_hash(), step.operation, position, &step.detail)))
+    }
+}
+
+impl Memory {
+    /// A new command may well ask for what an earlier one did.
+    pub fn begin_command(&self) {
+        self.0.lock().attempts.clear();
+    }
+
+    pub(super) fn has_tried(&self, attempt: Attempt) -> bool {
+        self.0.lock().attempts.contains(&attempt)
+    }
+
+    pub(super) fn note_attempt(&self, attempt: Attempt) {
+        self.0.lock().attempts.insert(attempt);
+    }
+
+    pub(super) fn note_done(&self, done: &Move) {
+        let mut remembered = self.0.lock();
+        match &done.intent {
+            Intent::SetValue(text)
+                if done.generated && !done.element.as_ref().is_some_and(policy::is_search) =>
+            {
+                remembered.generated.push(text.clone());
+                remembered.is_unsent = true;
+            }
+            _ => remembered.is_unsent &= !policy::may_submit(done),
+        }
+    }
+
+    /// Whether a model's words are waiting to be sent. They still are after a click on "Preview".
+    pub(super) fn holds_generated_text(&self, snapshot: &Snapshot) -> bool {
+        let remembered = self.0.lock();
+        let mut values = snapshot.elements.iter().filter_map(|element| element.content());
+        remembered.is_unsent
+            || values.any(|value| remembered.generated.iter().any(|text| value == text))
+    }
+}
