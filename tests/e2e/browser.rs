@@ -136,20 +136,22 @@ fn each_failure_is_named_and_the_session_goes_on() {
 }
 
 #[test]
-fn a_password_in_a_script_reaches_no_file() {
+fn a_password_reaches_no_file_and_autofill_keeps_nothing() {
     let (setup, site) = (Setup::new(), Site::new());
     let password = format!("pw-{}-{}", std::process::id(), jiff::Timestamp::now().as_nanosecond());
     let [stamp, planted] = ["stamp", "planted"].map(|name| setup.path(name));
     std::fs::write(&stamp, "").unwrap();
     let mut bot = site.page("/in", "Welcome").open(
         &setup.clone().with("RUST_LOG", "trace"),
-        "<form method=post action=/in><input name=u><input type=password aria-label=Key name=p><button>Go</button></form>",
+        "<form method=post action=/in><input name=u aria-label=User><input type=password aria-label=Key name=p><button>Go</button></form>",
     );
     bot.ok(&format!(
-        "await tab.setValue('Key', '{password}'); await tab.click('Go'); await tab.getAXState()"
+        "await tab.setValue('User', 'ada-typed'); await tab.setValue('Key', '{password}'); await tab.click('Go'); await tab.getAXState()"
     ));
-    assert_eq!(site.received("/in"), [format!("u=&p={password}")]);
+    assert_eq!(site.received("/in"), [format!("u=ada-typed&p={password}")]);
     drop(bot);
+    let autofill = std::fs::read(setup.path(".local/share/jev-bot/profile/Default/Web Data"));
+    String::from_utf8_lossy(&autofill.unwrap()).into_owned().lacks("ada-typed");
 
     // The home folder is in there, and so is whatever a process with no environment writes.
     std::fs::write(&planted, &password).unwrap();

@@ -14,7 +14,8 @@ use crate::ui::text::excerpt;
 use crate::ui::{Element, Locator};
 
 const SCRIPT: &str = concat!(
-    "(() => {",
+    // V8 then compiles it all now, and the first input waits for none of it.
+    "//# allFunctionsCalledOnLoad\n(() => {",
     include_str!("page/semantics.js"),
     include_str!("page/read.js"),
     include_str!("page/guard.js"),

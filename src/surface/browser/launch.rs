@@ -40,6 +40,13 @@ const FLAGS: [&str; 11] = [
     "--window-size=1280,900",
 ];
 
+/// Autofill would keep what a script types, offer it under the next field for an arrow key to
+/// take, and hold up each input while it looks. The user can turn it on again.
+const FIRST_PREFERENCES: &str = r#"{
+    "autofill": {"profile_enabled": false, "credit_card_enabled": false},
+    "credentials_enable_service": false
+}"#;
+
 /// A browser that ends with us. It is on a pipe, so it also ends if we are killed.
 pub(super) struct Launched {
     child: Child,
@@ -73,6 +80,7 @@ fn command(
     profile: &Path,
 ) -> Result<Command> {
     let mut command = environment.command(&find_executable(settings)?);
+    prepare_if_new(profile).map_err(cannot_start)?;
     let mut data_dir = std::ffi::OsString::from("--user-data-dir=");
     data_dir.push(profile);
     command.args(FLAGS).arg(data_dir).stdin(Stdio::null()).stdout(Stdio::null());
@@ -80,6 +88,15 @@ fn command(
     // Chromium will not start as root with its sandbox on.
     command.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
     Ok(command)
+}
+
+fn prepare_if_new(profile: &Path) -> std::io::Result<()> {
+    let folder = profile.join("Default");
+    if folder.exists() {
+        return Ok(());
+    }
+    DirBuilder::new().mode(0o700).create(&folder)?;
+    std::fs::write(folder.join("Preferences"), FIRST_PREFERENCES)
 }
 
 fn cannot_start(error: std::io::Error) -> Error {

@@ -88,10 +88,12 @@ async function inputOver({ event, count }) {
   const own = guard;
   if (!own) return;
   await new Promise((resolve) => {
+    let isOver = false;
     const heard = () => {
+      if (isOver || own.verdict !== "hit") return;
+      isOver = own.events.filter(({ type }) => type === event).length >= count;
       // The second task comes after any that the page's own handlers queue.
-      if (own.verdict === "hit" && own.events.filter(({ type }) => type === event).length >= count)
-        nextTask().then(nextTask).then(resolve);
+      if (isOver) nextTask().then(nextTask).then(resolve);
     };
     own.waiter = { heard, hurry: () => resolve(undefined) };
     heard();
