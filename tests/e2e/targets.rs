@@ -142,6 +142,16 @@ fn typing_presses_nothing_and_is_confirmed_only_when_it_stayed() {
 }
 
 #[test]
+fn text_that_a_passing_thief_would_have_got_arrives_once_where_it_was_meant() {
+    let (site, mut bot) = open(
+        "<body oninput='report(`${event.target.id} ${event.target.value}`)'><input id=note aria-label=Note><input id=thief>
+        <script>addEventListener('beforeinput', () => thief.focus(), {capture: true, once: true})</script>",
+    );
+    bot.ok("await tab.setValue({label: 'Note'}, 'hello')").has("confirmed");
+    assert_eq!(site.reports(), ["note hello"]);
+}
+
+#[test]
 fn a_key_that_its_element_never_heard_is_not_called_sent() {
     let (_site, mut bot) = open(
         "<input aria-label=Query><script>addEventListener('keydown', (event) => event.stopImmediatePropagation(), true)</script>",

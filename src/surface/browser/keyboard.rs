@@ -1,6 +1,5 @@
-//! Values, text, keys and selections in a tab.
+//! The focus, and keys, in a tab.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use futures::future::try_join_all;
@@ -11,12 +10,10 @@ use super::Tab;
 use super::connection::Ignored;
 use super::document::Document;
 use super::guard::{Arrival, Ending};
-use crate::error::{Code, Result, bail};
-use crate::ui::{Chord, Effect, Element, Key, Modifiers, Receipt};
+use crate::error::{Result, bail};
+use crate::ui::{Chord, Element, Key, Modifiers, Receipt};
 
-/// Short text is typed as keys, which suggestion lists listen for. Longer text is inserted whole.
-const TYPED_AS_KEYS: usize = 40;
-const UNSEEN: &str = "the element did not see it arrive";
+pub(super) const UNSEEN: &str = "the element did not see it arrive";
 /// Each key with its `KeyboardEvent.key` and Windows virtual-key code.
 const NAMED_KEYS: [(Key, &str, u32); 13] = [
     (Key::Return, "Enter", 13),
@@ -42,43 +39,22 @@ const SYMBOL_KEYS: [(char, &str, u32); 11] = [
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Focus {
-    password: bool,
-    multiline: bool,
-    empty: bool,
+pub(super) struct Focus {
+    pub password: bool,
+    pub multiline: bool,
+    pub empty: bool,
     /// The focus is inside this frame.
     frame: Option<u64>,
 }
 
 /// Why an element is given the focus.
-#[derive(Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
-enum Purpose {
+pub(super) enum Purpose {
     Replace,
     Insert,
-    Press,
-}
-
-/// How text is entered.
-enum Entry {
-    Keys(Vec<Chord>),
-    Insertion,
-    /// Offered to the page's paste handlers, and inserted if none takes it.
     Paste,
-}
-
-/// What the page says became of an edit.
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Edited {
-    Exact,
-    Differs,
-    Unchanged,
-    Unreadable,
-    /// The guard heard nothing.
-    Unseen,
-    Miss,
-    Slipped,
+    Press,
 }
 
 impl Tab {
@@ -88,15 +64,17 @@ impl Tab {
     }
 
     /// Focuses `element`, or finds the focus, and arms the guard there.
-    async fn focus(
+    /// A `retry` first lets the page finish moving the focus itself.
+    pub(super) async fn focus(
         &self,
         element: Option<&Element>,
         purpose: Purpose,
+        retry: bool,
     ) -> Result<(Arc<Document>, Focus)> {
         if let Some(element) = element {
             let (document, id) = self.find(element)?;
             let focus =
-                self.demand(&document, "focus", json!([id, purpose]), Some(element)).await?;
+                self.demand(&document, "focus", json!([id, purpose, retry]), Some(element)).await?;
             for (outer, _) in document.ancestors() {
                 self.demand::<Ignored>(outer, "arm", json!([]), Some(element)).await?;
             }
@@ -113,110 +91,9 @@ impl Tab {
         }
     }
 
-    pub(super) async fn set_value(&self, element: &Element, value: &str) -> Result<Receipt> {
-        let (document, id) = self.find(element)?;
-        let is_typed = element.role.is_editable()
-            && ["text ", "textarea ", "password ", "email ", "search "]
-                .iter()
-                .any(|kind| element.purpose.starts_with(kind));
-        if !is_typed {
-            match self.ask::<Option<bool>>(&document, "assign", json!([id, value])).await {
-                Ok(Ok(None)) => {}
-                Ok(Ok(Some(true))) => return Ok(Receipt::confirmed()),
-                Ok(Ok(Some(false))) => return Ok(Receipt::partial("the page changed it back")),
-                Ok(Err(refusal)) => return Err(refusal.about(Some(element))),
-                // The page's change handler navigated or opened a dialog.
-                Err(error) if error.code == Code::Refused => return Ok(Receipt::sent()),
-                failed @ Err(_) => return Ok(Self::outcome(failed).expect("an error")),
-            }
-        }
-        let (document, focus) = self.focus(Some(element), Purpose::Replace).await?;
-        let entry = match value {
-            // Backspace in an empty field often removes the tag before it.
-            "" if focus.empty => {
-                self.disarm(&document).await;
-                return Ok(Receipt::unneeded(Effect::Confirmed, "it already has that value"));
-            }
-            "" => Entry::Keys(vec![Chord::plain(Key::Backspace)]),
-            _ => Entry::Insertion,
-        };
-        self.edit(&document, &focus, value, true, entry).await
-    }
-
-    pub(super) async fn type_text(&self, field: Option<&Element>, text: &str) -> Result<Receipt> {
-        let (document, focus) = self.focus(field, Purpose::Insert).await?;
-        // A secret goes in one piece, so that none of it can follow the focus elsewhere.
-        let as_keys = text.len() <= TYPED_AS_KEYS && !focus.password && !focus.multiline;
-        let chords = as_keys.then(|| text.chars().map(Chord::typing).collect()).flatten();
-        self.edit(&document, &focus, text, false, chords.map_or(Entry::Insertion, Entry::Keys))
-            .await
-    }
-
-    pub(super) async fn paste(&self, field: Option<&Element>, text: &str) -> Result<Receipt> {
-        let (document, focus) = self.focus(field, Purpose::Insert).await?;
-        self.edit(&document, &focus, text, false, Entry::Paste).await
-    }
-
-    /// Enters `text` where [`Self::focus`] has armed the guard, and checks the result.
-    async fn edit(
-        &self,
-        document: &Document,
-        focus: &Focus,
-        text: &str,
-        replaces: bool,
-        entry: Entry,
-    ) -> Result<Receipt> {
-        let ending = match &entry {
-            Entry::Keys(chords) => Ending::keys(chords.len()),
-            Entry::Insertion | Entry::Paste => Ending::INSERTION,
-        };
-        let finishing =
-            self.ask_after::<Edited>(ending, document, "finishEdit", json!([text, replaces]));
-        let is_paste = matches!(entry, Entry::Paste);
-        let sent = match entry {
-            Entry::Keys(chords) => self.strike(chords).await,
-            Entry::Insertion => self.insert(text).await,
-            Entry::Paste => match self.ask::<bool>(document, "offerPaste", json!([text])).await {
-                Ok(Ok(false)) => self.insert(text).await,
-                taken => taken.map(drop),
-            },
-        };
-        let stopped_outside = match &document.parent {
-            Some((outer, _)) => self.disarm(outer).await == Some(Arrival::Miss),
-            None => false,
-        };
-        let receipt = match (Self::outcome(sent), finishing.await) {
-            (Some(interrupted), _) => interrupted,
-            (_, Ok(Ok(Edited::Exact))) => Receipt::confirmed(),
-            (_, edited) if stopped_outside || matches!(edited, Ok(Ok(Edited::Miss))) => {
-                bail!(
-                    Refused,
-                    "The page moved the focus away, so nothing was typed. Read it and try again."
-                )
-            }
-            (_, Ok(Ok(Edited::Differs))) => {
-                Receipt::partial("the page changed or reformatted the text")
-            }
-            (_, Ok(Ok(Edited::Slipped))) => {
-                Receipt::partial("the page moved the focus away, so the rest was not typed")
-            }
-            // A page that takes a paste is sent no input.
-            (_, Ok(Ok(Edited::Unseen))) if !is_paste => Receipt::unknown(UNSEEN),
-            (_, Ok(Ok(Edited::Unchanged))) => Receipt::new(Effect::SuspectedNoop),
-            _ => Receipt::sent(),
-        };
-        Ok(Receipt { into_password: focus.password, ..receipt })
-    }
-
-    async fn insert(&self, text: &str) -> Result<()> {
-        self.call::<Ignored>(&self.session, "Input.insertText", json!({"text": text}))
-            .await
-            .map(drop)
-    }
-
     pub(super) async fn press(&self, element: Option<&Element>, chord: Chord) -> Result<Receipt> {
         let guarded = match element {
-            Some(_) => Some(self.focus(element, Purpose::Press).await?.0),
+            Some(_) => Some(self.focus(element, Purpose::Press, false).await?.0),
             None => None,
         };
         let watching = guarded.as_ref().map(|document| {
@@ -238,7 +115,7 @@ impl Tab {
         }
     }
 
-    async fn strike(&self, chords: impl IntoIterator<Item = Chord>) -> Result<()> {
+    pub(super) async fn strike(&self, chords: impl IntoIterator<Item = Chord>) -> Result<()> {
         let mut events = Vec::new();
         for chord in chords {
             let (key, code, virtual_key) = key_names(chord);
@@ -261,19 +138,6 @@ impl Tab {
             );
         }
         try_join_all(events).await.map(drop)
-    }
-
-    pub(super) async fn select(&self, field: &Element, range: &Range<usize>) -> Result<Receipt> {
-        let (document, id) = self.find(field)?;
-        let [start, end] = [range.start, range.end]
-            .map(|at| field.content().unwrap_or_default()[..at].encode_utf16().count());
-        let is_exact =
-            self.demand(&document, "selectText", json!([id, start, end]), Some(field)).await?;
-        Ok(if is_exact {
-            Receipt::confirmed()
-        } else {
-            Receipt::partial("other text was selected")
-        })
     }
 }
 

@@ -6,6 +6,7 @@
 mod connection;
 mod discovery;
 mod document;
+mod editing;
 mod events;
 mod files;
 mod guard;

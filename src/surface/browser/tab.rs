@@ -13,6 +13,7 @@ use tokio::time::timeout;
 use super::connection::Ignored;
 use super::document::Document;
 use super::events::{self, Page};
+use super::keyboard::Purpose;
 use super::pointer::Shot;
 use super::session::Link;
 use super::settle::{Disturbance, READ_ATTEMPTS};
@@ -319,8 +320,8 @@ impl Surface for Tab {
             Action::Scroll { at, direction, pages } => self.scroll(at, direction, pages).await,
             Action::Secondary(element, name) => self.secondary(element, name).await,
             Action::SetValue(element, value) => self.set_value(element, value).await,
-            Action::Type(field, text) => self.type_text(field, text).await,
-            Action::Paste(field, text) => self.paste(field, text).await,
+            Action::Type(field, text) => self.enter(field, text, Purpose::Insert).await,
+            Action::Paste(field, text) => self.enter(field, text, Purpose::Paste).await,
             Action::Key(element, chord) => self.press(element, chord).await,
             Action::Select(field, range) => self.select(field, range).await,
             Action::SetFiles(element, paths) => self.set_files(element, paths).await,

@@ -1,6 +1,6 @@
 // Focus, values, selections and scrolling.
 
-/* global Refusal, ensureUsable, resolve, idOf, arm, disarm, heardEvents, nextTask, choicesOf, topModal, shadowOf, parentOf, roleOf, shownValue, clean */
+/* global Refusal, ensureUsable, resolve, idOf, arm, disarm, heardEvents, nextTask, nextFrame, choicesOf, topModal, shadowOf, parentOf, roleOf, shownValue, clean */
 /* exported takeFocus, describeFocus, finishEdit, assign, offerPaste, selectText, scrollAround */
 
 /** Inputs that take no typed text in a fixed format. */
@@ -55,15 +55,17 @@ function beginEdit(field) {
 /**
  * Focuses an element and arms the guard for it. Only "replace" moves the caret of a focused field.
  * @param {number} id
- * @param {"replace" | "insert" | "press"} purpose
+ * @param {"replace" | "insert" | "paste" | "press"} purpose
+ * @param {boolean} [retry]
  */
-async function takeFocus(id, purpose) {
+async function takeFocus(id, purpose, retry) {
+  if (retry) await nextFrame().then(nextFrame);
   const { subject } = ensureUsable(id);
   const replaces = purpose === "replace";
   // A pop-up takes typing as a search of its options.
   const writes =
     replaces ||
-    (purpose === "insert" && isField(subject) && subject.readOnly && roleOf(subject) !== "select");
+    (purpose !== "press" && isField(subject) && subject.readOnly && roleOf(subject) !== "select");
   if (writes && !takesText(subject)) throw new Refusal("refused", "it is read-only");
   const hadFocus = activeElement() === subject;
   if (subject instanceof HTMLElement || subject instanceof SVGElement) subject.focus();

@@ -37,7 +37,12 @@ const nextTask = () => new Promise((resolve) => setTimeout(resolve));
 
 /** @param {Event} event */
 function check(event) {
-  if (!guard || !event.isTrusted || performance.now() > guard.expires) return;
+  if (!guard || !event.isTrusted) return;
+  if (performance.now() > guard.expires) {
+    // This one gets through, so the input must not be sent again.
+    if (guard.verdict === "miss") guard.verdict = null;
+    return;
+  }
   if (STOPPABLE_EVENTS.includes(event.type) && mustStop(guard, event)) {
     event.preventDefault();
     event.stopImmediatePropagation();
