@@ -78,9 +78,9 @@ fn an_old_number_survives_an_inserted_row_but_not_a_navigation() {
 #[test]
 fn a_click_lands_on_the_part_that_was_named() {
     let (site, mut bot) = open(
-        "<body><div style='cursor:pointer'><div>Apple</div><div>Pear</div><div>Plum</div></div><p><a>Edit</a> | <a>Delete</a></p>
+        "<body><div style='cursor:pointer'><div>Apple</div><div>Pear</div><div><i style='pointer-events:none'>Plum</i></div></div><p><a>Edit</a> | <a>Delete</a></p>
         <ul role=tree><li role=treeitem>Docs<ul role=group><li role=treeitem>a<li role=treeitem>b<li role=treeitem>c</ul></ul>
-        <script>onclick = (event) => report(event.target.firstChild.data)</script>",
+        <script>onclick = (event) => report(event.target.firstChild.textContent)</script>",
     );
     bot.ok("for (const text of ['Plum', 'Delete', 'Docs']) await tab.click({text})");
     assert_eq!(site.reports(), ["Plum", "Delete", "Docs"]);

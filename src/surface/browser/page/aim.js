@@ -148,7 +148,7 @@ async function aim(id, { presses, retry, scroll }, words) {
   );
   const shown = (named && parentOf(named)) ?? entry.shown;
   const labels = labelsOf(entry.subject);
-  const owners = named ? [shown] : [shown, entry.subject, ...labels];
+  const owners = [shown, entry.shown, entry.subject, ...labels];
   const parts = named ? [named] : [...texts.slice(0, 1), entry.node, ...labels];
   let point = clearPoint(parts, owners);
   // Only the top frame can tell whether a point of an inner one is in view.

@@ -120,10 +120,11 @@ function finishEdit(text, replaces) {
   // A field may complete what was typed, so more may follow it.
   const isInserted =
     start === null || end === null
-      ? now.includes(wanted)
+      ? now !== before && now.includes(wanted)
       : now.startsWith(before.slice(0, start) + wanted) &&
-        now.slice(start + wanted.length).endsWith(before.slice(end));
-  if (replaces ? now === wanted : now !== before && isInserted) return "exact";
+        now.slice(start + wanted.length).endsWith(before.slice(end)) &&
+        (now !== before || start < end);
+  if (replaces ? now === wanted : isInserted) return "exact";
   // Some fields pass on what they get: to the next box of a code, or to an editor behind them.
   const wasTaken =
     !verdict || events.some((event) => event.type === "input" || event.defaultPrevented);
