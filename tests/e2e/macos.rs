@@ -1,5 +1,8 @@
 //! macOS paths, against a scripted driver. It also checks every argument that we send.
 
+use std::fs::Permissions;
+use std::os::unix::fs::PermissionsExt;
+
 use serde_json::{Value, json};
 
 use crate::support::mac::{Mac, control, window};
@@ -70,7 +73,8 @@ fn a_field_is_typed_into_by_token_and_keeps_its_number() {
             .iter()
             .map(|call| format!("{} {}", call["key"], call["modifiers"]))
             .collect();
-        assert_eq!(keys, ["\"forward_delete\" null", "\"z\" [\"shift\",\"cmd\"]"]);
+        assert_eq!(keys, ["\"forward_delete\" null"]);
+        assert_eq!(mac.calls("hotkey")[0]["keys"], json!(["shift", "cmd", "z"]));
     }
 }
 
@@ -166,10 +170,10 @@ fn read_back_is_not_taken_on_trust() {
     assert_eq!(
         (
             mac.calls("set_value").len(),
-            &mac.calls("press_key")[1]["key"],
+            &mac.calls("hotkey")[0]["keys"],
             &mac.calls("type_text")[0]["text"]
         ),
-        (0, &json!("a"), &json!("hi"))
+        (0, &json!(["cmd", "a"]), &json!("hi"))
     );
     // The scripted field ignores "select all", as a real one might.
     bot.ok("await app.setValue({label: 'Message'}, 'new')").has("NOT exact");
@@ -377,4 +381,100 @@ fn a_field_is_focused_once_without_losing_its_content_to_a_paste() {
         .map(|call| format!("{} {}", call["key"], call["element_token"]))
         .collect();
     assert_eq!(keys, ["\"right\" \"s1:1\"", "\"left\" null", "\"backspace\" null"]);
+}
+
+#[test]
+fn a_key_that_the_layout_has_elsewhere_is_not_pressed() {
+    let mut mac = Mac::new(RECENT);
+    let defaults = mac.setup.path("defaults");
+    std::fs::write(&defaults, "#!/bin/sh\ncat \"$HOME/$3\"\n").unwrap();
+    std::fs::set_permissions(&defaults, Permissions::from_mode(0o700)).unwrap();
+    let path = format!("{}:{}", mac.setup.path("").display(), std::env::var("PATH").unwrap());
+    mac.setup = mac.setup.with("PATH", path);
+    let mut bot = mac.bot();
+    let cases = [("French", "a", "s"), ("SwissFrench", "z", "a"), ("German", "minus", "1")];
+    let choose = |layout| {
+        let setting = mac.setup.path("AppleCurrentKeyboardLayoutInputSourceID");
+        std::fs::write(setting, format!("com.apple.keylayout.{layout}\n")).unwrap();
+    };
+    for (layout, moved, kept) in cases {
+        choose(layout);
+        bot.err(&format!("await app.pressKey('cmd+{moved}')")).has(layout).has("menu()");
+        bot.ok(&format!("await app.pressKey('cmd+{kept}')"));
+    }
+    choose("Italian-Pro");
+    bot.ok("await app.pressKey('cmd+z')");
+    let keys: Vec<_> = mac.calls("hotkey").into_iter().map(|mut c| c["keys"][1].take()).collect();
+    assert_eq!(keys, ["s", "a", "1", "z"]);
+}
+
+#[test]
+fn text_for_a_field_neither_replaces_it_nor_leaves_it_nor_becomes_a_number() {
+    let mac = Mac::new(RECENT);
+    mac.change(|scene| scene["nodes"][1]["value"] = "Ada".into());
+    let mut bot = mac.bot();
+    bot.err("await app.typeText(1, 'one\\ntwo')").has("pressKey");
+    bot.ok("await app.typeText(1, ' L')").has("confirmed");
+    assert_eq!(mac.calls("press_key")[0]["key"], "right");
+    bot.ok("await app.setValue(1, '42')").has("confirmed");
+    bot.ok("await app.setValue(1, '007')");
+    assert_eq!(
+        (mac.calls("set_value").len(), &mac.calls("type_text")[1]["text"]),
+        (1, &json!("007"))
+    );
+}
+
+#[test]
+fn a_selection_that_may_be_wrong_or_gone_is_not_typed_over() {
+    let mac = Mac::new(RECENT);
+    mac.change(|scene| {
+        for field in [1, 3] {
+            scene["nodes"][field]["value"] = "one two".into();
+        }
+    });
+    let mut bot = mac.bot();
+    bot.err("await app.selectText(3, 'two'); await app.typeText('2')")
+        .has("blank space")
+        .has("[needs_read]");
+    bot.ok("await app.selectText(1, 'one')");
+    pause(2100);
+    bot.err("await app.typeText(1, '1')").has("selectText just before");
+    assert_eq!(mac.calls("type_text").len(), 0);
+}
+
+#[test]
+fn what_the_user_copies_during_a_paste_stays() {
+    let mac = Mac::new(RECENT);
+    let mut bot = mac.bot();
+    mac.change(|scene| {
+        let holding = |text| json!({"content": [], "structuredContent": {"types": ["public.utf8-plain-text"], "text": text}});
+        scene["replies"]["clipboard_read"] = json!([holding("old"), holding("newly copied")]);
+    });
+    bot.ok("await app.paste(1, 'pasted')");
+    assert_eq!(mac.calls("clipboard_write"), [json!({"text": "pasted"})]);
+}
+
+#[test]
+fn a_caption_marks_a_password_and_a_name_in_a_row_takes_a_real_click() {
+    let mac = Mac::new(RECENT);
+    let mut file = control("AXTextField", "Report", 350);
+    file["depth"] = 4.into();
+    let mut untitled = control("AXTextField", "", 290);
+    untitled["value"] = "hunter2".into();
+    let caption = json!({"role": "AXStaticText", "value": "Master password:", "depth": 1});
+    for node in [file, control("AXButton", "Bora Bora", 260), untitled, caption] {
+        add(&mac, node);
+    }
+    mac.change(|scene| {
+        let mut cursor = window(9, "", 5, [0, 0, 1920, 1080]);
+        (cursor["pid"], cursor["app_name"]) = (70.into(), "Cua Driver".into());
+        scene["windows"].as_array_mut().unwrap().push(cursor);
+    });
+    let mut bot = mac.bot();
+    bot.ok("await app.getAXState({disableDiffing: true})")
+        .has("\"Master password\" password filled")
+        .has("Bora Bora")
+        .lacks("hunter2");
+    bot.ok("await app.click({label: 'Report'}); await app.drag(1, 5, {foreground: true})");
+    assert_eq!([mac.calls("click").len(), mac.calls("drag").len()], [1, 1]);
 }

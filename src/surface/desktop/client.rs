@@ -46,6 +46,10 @@ impl Desktop {
         self.driver.profile().await
     }
 
+    pub(super) async fn keyboard_layout(&self) -> Option<String> {
+        self.driver.keyboard_layout().await
+    }
+
     pub async fn close(&self) {
         self.driver.close().await;
     }

@@ -37,6 +37,8 @@ struct Contents {
 pub(super) struct Loan {
     desktop: Desktop,
     original: Option<String>,
+    /// What we put there. It is empty when the app is to copy something.
+    lent: String,
 }
 
 impl Desktop {
@@ -85,9 +87,23 @@ impl Desktop {
                 "The clipboard holds something that could not be restored, and this driver cannot type such text, so nothing was sent. Use setValue."
             ),
         };
-        let loan = Loan { desktop: self.clone(), original: Some(original.unwrap_or_default()) };
+        let loan = Loan {
+            desktop: self.clone(),
+            original: Some(original.unwrap_or_default()),
+            lent: text.to_owned(),
+        };
         self.write_clipboard(text).await?;
         Ok(loan)
+    }
+
+    /// Anything that the user has copied meanwhile stays.
+    async fn restore_clipboard(&self, lent: &str, original: &str) -> Result<()> {
+        let is_replaced = !lent.is_empty()
+            && self
+                .clipboard()
+                .await
+                .is_ok_and(|now| !now.types.is_empty() && now.text.as_deref() != Some(lent));
+        if is_replaced { Ok(()) } else { self.write_clipboard(original).await }
     }
 }
 
@@ -105,8 +121,8 @@ impl Loan {
 
     /// Whether the user's text is back.
     pub async fn give_back(mut self) -> bool {
-        let restored =
-            self.desktop.write_clipboard(self.original.as_deref().unwrap_or_default()).await;
+        let original = self.original.as_deref().unwrap_or_default();
+        let restored = self.desktop.restore_clipboard(&self.lent, original).await;
         self.original = None;
         restored.is_ok()
     }
@@ -117,8 +133,8 @@ impl Drop for Loan {
         if let (Some(original), Ok(runtime)) =
             (self.original.take(), tokio::runtime::Handle::try_current())
         {
-            let desktop = self.desktop.clone();
-            runtime.spawn(async move { desktop.write_clipboard(&original).await });
+            let (desktop, lent) = (self.desktop.clone(), std::mem::take(&mut self.lent));
+            runtime.spawn(async move { desktop.restore_clipboard(&lent, &original).await });
         }
     }
 }

@@ -14,6 +14,11 @@ pub trait Driver: Send + Sync {
     /// Calls a tool once. An implementation must never repeat a call.
     async fn call(&self, tool: &str, arguments: Value) -> Result<Reply, CallFailure>;
 
+    /// On macOS, the id of the keyboard layout in use, if that is known.
+    async fn keyboard_layout(&self) -> Option<String> {
+        None
+    }
+
     async fn close(&self) {}
 }
 

@@ -57,7 +57,9 @@ impl WindowInfo {
     /// Whether a person would call it a window.
     pub fn is_real(&self) -> bool {
         let sizeable = self.bounds.width.min(self.bounds.height) >= MIN_WINDOW_SIDE;
-        self.pid.is_some() && (!self.title.is_empty() || (sizeable && self.is_on_screen))
+        // The macOS driver draws its cursor in a clear window that fills the screen.
+        let is_seen = sizeable && self.is_on_screen && self.app_name != "Cua Driver";
+        self.pid.is_some() && (!self.title.is_empty() || is_seen)
     }
 
     pub fn line(&self) -> String {

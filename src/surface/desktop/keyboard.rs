@@ -6,14 +6,30 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::Window;
 use super::pointer::continued;
 use super::window::token;
+use super::{Window, layout};
 use crate::error::{Code, Result, bail};
-use crate::ui::{Chord, Click, Element, Key, Modifiers, Receipt, Role, Spot};
+use crate::ui::text::excerpt;
+use crate::ui::{Chord, Click, Effect, Element, Key, Modifiers, Receipt, Role, Spot};
 
 const FOCUS_TRUST: Duration = Duration::from_secs(2);
 const MAX_CARET_STEPS: usize = 400;
+
+/// The field that our own input gave the keyboard focus.
+#[derive(Clone, Copy)]
+pub(super) struct Focus {
+    index: u64,
+    used: Instant,
+    /// We selected text or placed the caret there, which focusing it again would undo.
+    has_selection: bool,
+}
+
+impl Focus {
+    pub fn on(field: &Element) -> Self {
+        Self { index: field.index, used: Instant::now(), has_selection: false }
+    }
+}
 
 impl Window {
     pub(super) async fn press(
@@ -22,6 +38,7 @@ impl Window {
         chord: Chord,
         foreground: bool,
     ) -> Result<Receipt> {
+        self.ensure_on_layout(chord).await?;
         let field = element.filter(|element| self.selects_on_focus(element));
         self.focus(field, foreground).await?;
         let receipt = self.send_key(element.filter(|_| field.is_none()), chord, foreground).await;
@@ -29,6 +46,22 @@ impl Window {
             self.state.lock().focused = None;
         }
         receipt
+    }
+
+    /// On a French keyboard, the driver's Cmd+A would be Cmd+Q.
+    async fn ensure_on_layout(&self, chord: Chord) -> Result<()> {
+        if let Key::Char(character) = chord.key
+            && self.profile.is_mac()
+            && let Some(layout) = self.desktop.keyboard_layout().await
+            && layout::moves(&layout, character)
+        {
+            bail!(
+                Unsupported,
+                "On the keyboard layout {}, the driver would press another key for {character:?}, so none was pressed. Use menu() for a command, and typeText for text.",
+                excerpt(&layout)
+            );
+        }
+        Ok(())
     }
 
     /// A macOS text area keeps its selection, so there each key can simply name it.
@@ -64,15 +97,24 @@ impl Window {
             Key::Delete if self.profile.is_mac() => "forward_delete".into(),
             key => key.name(),
         };
-        let mut request = json!({"key": key});
-        if chord.modifiers != Modifiers::NONE {
-            request["modifiers"] = self.modifier_names(chord.modifiers).into();
-        }
+        let modifiers = self.modifier_names(chord.modifiers);
+        // In the background no key reaches an app's menus, but `hotkey` runs the item instead.
+        // It would click a web field to focus it, which drops the selection.
+        let is_command = modifiers.contains(&"cmd")
+            && matches!(chord.key, Key::Char(_))
+            && !element.is_some_and(|element| element.in_web_content);
+        let (tool, mut request) = if is_command {
+            ("hotkey", json!({"keys": ([modifiers, vec![&key]].concat())}))
+        } else if modifiers.is_empty() {
+            ("press_key", json!({"key": key}))
+        } else {
+            ("press_key", json!({"key": key, "modifiers": modifiers}))
+        };
         if let Some(element) = element {
             request["element_token"] = token(element)?.into();
         }
         // The driver confirms a key by any change among the windows, which proves nothing.
-        self.send("press_key", request, foreground).await.map(Receipt::at_most_sent)
+        self.send(tool, request, foreground).await.map(Receipt::at_most_sent)
     }
 
     /// Gives a field the focus. GTK and AppKit select all of it when that happens, so the same
@@ -81,14 +123,17 @@ impl Window {
         let Some(field) = field else { return Ok(()) };
         // The user or the app may move the focus at any time. Only a caller who named no field
         // means "wherever it is".
-        let has_it = |(index, used): (u64, Instant)| {
-            index == field.index && (field.implied || used.elapsed() < FOCUS_TRUST)
-        };
-        let focused = self.state.lock().focused;
-        if !focused.is_some_and(has_it) {
-            self.take_focus(field, foreground).await?;
+        let own = self.state.lock().focused.take().filter(|focus| focus.index == field.index);
+        match own {
+            Some(focus) if field.implied || focus.used.elapsed() < FOCUS_TRUST => {}
+            Some(Focus { has_selection: true, .. }) => bail!(
+                Stale,
+                "The selection in {} may be gone by now, so nothing was sent. Call selectText just before this input.",
+                field.title()
+            ),
+            _ => self.take_focus(field, foreground).await?,
         }
-        self.state.lock().focused = Some((field.index, Instant::now()));
+        self.state.lock().focused = Some(Focus::on(field));
         Ok(())
     }
 
@@ -141,11 +186,25 @@ impl Window {
         let chords = std::iter::once(Chord::new(Modifiers::PRIMARY, edge))
             .chain(std::iter::repeat_n(Chord::plain(arrow), steps))
             .chain(std::iter::repeat_n(Chord::new(Modifiers::SHIFT, arrow), inside));
+        // A new selection needs none of an earlier one.
+        self.state.lock().focused.iter_mut().for_each(|focus| focus.has_selection = false);
         let receipt = self.press_all(Some(field), chords, foreground).await?;
-        if inside == 0 || receipt.is_doubtful() {
+        if receipt.is_doubtful() {
             return Ok(receipt);
         }
-        Ok(receipt.revised(self.check_selection(&content[range.clone()], foreground).await))
+        let mut verdict = match inside {
+            0 => Receipt::sent(),
+            _ => self.check_selection(&content[range.clone()], foreground).await,
+        };
+        // Documents often end with a line break, which the macOS driver leaves out of the value.
+        let may_be_shifted = !self.selects_on_focus(field) && arrow == Key::Left;
+        if may_be_shifted && verdict.effect == Effect::Unverifiable {
+            verdict = Receipt::partial(
+                "it could not be checked, and is off by any blank space that ends the text",
+            );
+        }
+        self.state.lock().focused = Some(Focus { has_selection: true, ..Focus::on(field) });
+        Ok(receipt.revised(verdict))
     }
 
     /// The value that was read may be trimmed, which would shift the selection. Copying shows.

@@ -8,6 +8,7 @@ mod clipboard;
 mod driver;
 mod inventory;
 mod keyboard;
+mod layout;
 mod markdown;
 mod menu;
 mod pointer;

@@ -1,10 +1,9 @@
 //! Clicks, drags and scrolling in a native window.
 
-use std::time::Instant;
-
 use serde_json::{Value, json};
 
 use super::Window;
+use super::keyboard::Focus;
 use super::tree::MAC_ACTIONS;
 use super::window::token;
 use crate::error::{Code, Result, bail, fault};
@@ -65,7 +64,9 @@ impl Window {
         if element.role == Role::MenuItem && !on_mac {
             return self.click_open_menu_item(element).await;
         }
-        if click == Click::PLAIN && element.role.is_editable() && on_mac && !foreground {
+        // In a row, such as a file's in Finder, the name is a field and a click selects the row.
+        let is_lone_field = element.role.is_editable() && !element.repeated;
+        if click == Click::PLAIN && is_lone_field && on_mac && !foreground {
             // Pressing a field takes 800 ms there and does not focus it. Typing by token does.
             return Ok(Receipt::unneeded(
                 Effect::Unverifiable,
@@ -83,7 +84,7 @@ impl Window {
         }
         let receipt = self.click_pixels(Spot::Element(element), click, foreground).await?;
         if element.role.is_editable() && click.button == Button::Left {
-            self.state.lock().focused = Some((element.index, Instant::now()));
+            self.state.lock().focused = Some(Focus::on(element));
         }
         Ok(receipt)
     }

@@ -19,7 +19,7 @@ use tokio::process::Child;
 use tokio::sync::{Mutex, OwnedMutexGuard, oneshot};
 use tokio::time::timeout;
 
-use super::{CallFailure, Driver, Platform, Profile, Reply};
+use super::{CallFailure, Driver, Platform, Profile, Reply, layout};
 use crate::child::StderrTail;
 use crate::error::{Result, fault};
 use crate::settings::{ChildEnvironment, Settings};
@@ -141,6 +141,10 @@ impl Driver for DriverProcess {
         let (caller, reply) = oneshot::channel();
         tokio::spawn(exchange(slot, tool.to_owned(), arguments, caller));
         reply.await.unwrap_or_else(|_| Err(lost("the call was dropped")))
+    }
+
+    async fn keyboard_layout(&self) -> Option<String> {
+        layout::current(&self.environment).await
     }
 
     async fn close(&self) {

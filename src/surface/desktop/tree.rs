@@ -88,14 +88,15 @@ impl WindowState {
     pub fn elements(&mut self, profile: &Profile, bounds: Rect) -> Vec<Element> {
         // The list puts some kinds of element first; the markdown goes by index.
         self.elements.sort_by_key(|listed| listed.element_index);
-        let mut elements = Vec::with_capacity(self.elements.len());
+        let mut elements: Vec<Element> = Vec::with_capacity(self.elements.len());
         let mut visibility = Visibility::OnScreen;
         for row in markdown::rows(&self.tree_markdown, &self.elements) {
             let mut element = match row {
                 Row::Listed { position, identifier } => {
-                    actionable(&self.elements[position], identifier, profile)
+                    let caption = elements.last().filter(|last| last.role == Role::StaticText);
+                    actionable(&self.elements[position], identifier, caption, profile)
                 }
-                Row::Plain { depth, role, text } => plain(depth, role, text),
+                Row::Plain { depth, role, text } => plain(depth, role, text, profile),
             };
             // Static text has no frame, and is taken to be where its neighbour is.
             if element.locator != Locator::None {
@@ -127,12 +128,14 @@ fn is_scroll_bar(element: &Element) -> bool {
 }
 
 /// A row without a token: static text, a container, or a control that is disabled.
-fn plain(depth: usize, role: &str, text: &str) -> Element {
+fn plain(depth: usize, role: &str, text: &str, profile: &Profile) -> Element {
     let role = toolkit::role(role);
+    let label =
+        if profile.is_mac() { text.trim() } else { toolkit::label(text.trim(), None, &role) };
     let mut element = Element {
         disabled: role.is_control() && !matches!(role, Role::Row | Role::Cell),
         label_may_be_value: role.holds_value(),
-        label: toolkit::label(text.trim(), None, &role).to_owned(),
+        label: label.to_owned(),
         role,
         depth,
         ..Element::default()
@@ -141,16 +144,23 @@ fn plain(depth: usize, role: &str, text: &str) -> Element {
     element
 }
 
-fn actionable(listed: &Listed, identifier: Option<&str>, profile: &Profile) -> Element {
-    let role = toolkit::role_of(listed);
+fn actionable(
+    listed: &Listed,
+    identifier: Option<&str>,
+    caption: Option<&Element>,
+    profile: &Profile,
+) -> Element {
+    let given = listed.label.as_deref().unwrap_or_default();
+    let (role, mut label) = if profile.is_mac() {
+        (Role::named(&listed.role), given)
+    } else {
+        let role = toolkit::role_of(listed);
+        let label = toolkit::label(given, listed.description.as_deref(), &role);
+        (role, label)
+    };
     // GTK reports a widget that is not showing at a huge negative position.
     let frame =
         listed.frame.filter(|frame| frame.width > 0.0 && frame.height > 0.0 && frame.x > -1e6);
-    let mut label = toolkit::label(
-        listed.label.as_deref().unwrap_or_default(),
-        listed.description.as_deref(),
-        &role,
-    );
     let mut value = listed.value.clone();
     if role.is_text() {
         label = listed.value.as_deref().unwrap_or(label);
@@ -165,6 +175,13 @@ fn actionable(listed: &Listed, identifier: Option<&str>, profile: &Profile) -> E
     } else if value.as_deref() == Some(label) && (role.holds_value() || role.is_toggle()) {
         // The label fell back to the value. Were the field empty, it would be the identifier.
         label = identifier.unwrap_or_default();
+    }
+    let is_untitled = label.is_empty() || Some(label) == identifier;
+    if let Some(caption) = caption.filter(|_| profile.is_mac() && role == Role::TextField)
+        && is_untitled
+        && is_password_prompt(&caption.label)
+    {
+        label = caption.label.trim_end_matches([':', ' ']);
     }
     let is_on = value
         .as_deref()

@@ -33,7 +33,11 @@ impl Window {
             bail!(Unsupported, "{} must be opened to choose from it.", element.title());
         }
         // A written value bypasses a web app's own model, though it reads back.
-        if element.in_web_content && element.role.is_editable() {
+        let bypasses_model = element.in_web_content && element.role.is_editable();
+        // The macOS driver writes and compares digits as a number, so "007" would become 7.
+        let number =
+            value.trim().parse::<f64>().ok().filter(|_| on_mac && element.role.is_editable());
+        if bypasses_model || number.is_some_and(|number| number.to_string() != value) {
             return self.replace_by_typing(element, value, foreground).await;
         }
         // The recent Linux driver follows a written value with Return, which submits dialogs.
@@ -45,11 +49,8 @@ impl Window {
         let request = self.addressed(json!({"element_token": token(element)?, "value": value}));
         self.state.lock().written.insert(element.index);
         let receipt = self.desktop.input("set_value", request).await?;
-        // On macOS the driver writes and compares digits as a number, which would drop a zero.
-        let is_numeric =
-            on_mac && element.role.is_editable() && value.trim().parse::<f64>().is_ok();
         Ok(match receipt.effect {
-            _ if is_numeric && element.value.as_deref() != Some(value) => {
+            _ if number.is_some() && element.value.as_deref() != Some(value) => {
                 self.read_back(receipt, Some(element), Typed::Whole(value), &self.fields()).await
             }
             // A password reads back as bullets.
@@ -109,19 +110,21 @@ impl Window {
     ) -> Result<Receipt> {
         let (text, before) = (typed.text(), self.fields());
         if self.profile.is_mac() || field.is_some_and(|field| self.can_insert(field, text)) {
-            // In the foreground, macOS types keys, which focus the field that they name.
+            let on_mac = self.profile.is_mac();
+            if on_mac {
+                ensure_stays_in(field, text)?;
+            }
+            // The macOS driver focuses the field that it is given, which selects what is there.
             let to_focus = field.filter(|field| {
-                foreground && self.profile.is_mac() && self.selects_on_focus(field)
+                on_mac
+                    && self.selects_on_focus(field)
+                    && (foreground
+                        || field.filled
+                        || field.content().is_some_and(|old| !old.is_empty()))
             });
             self.focus(to_focus, foreground).await?;
-            let receipt = self
-                .type_in_chunks(
-                    field.filter(|_| to_focus.is_none()),
-                    text,
-                    INSERT_CHUNK,
-                    foreground,
-                )
-                .await?;
+            let named = field.filter(|_| !foreground || to_focus.is_none());
+            let receipt = self.type_in_chunks(named, text, INSERT_CHUNK, foreground).await?;
             return Ok(self.read_back(receipt, field, typed, &before).await);
         }
         // A key event for a newline or tab would submit a form or leave the field.
@@ -139,15 +142,7 @@ impl Window {
     }
 
     async fn type_as_keys(&self, field: Option<&Element>, text: &str) -> Result<Receipt> {
-        if let Some(field) =
-            field.filter(|field| field.role != Role::TextArea && text.contains(['\n', '\t']))
-        {
-            bail!(
-                InvalidArgument,
-                "A newline or tab would leave {}, so nothing was typed. Use pressKey for it.",
-                field.title()
-            );
-        }
+        ensure_stays_in(field, text)?;
         if self.profile.is_recent() {
             self.focus(field, true).await?;
             return self.type_in_chunks(None, text, KEYS_CHUNK, true).await;
@@ -273,6 +268,18 @@ impl Window {
             }
         }
         if receipt.effect == Effect::Partial { receipt } else { receipt.revised(verdict) }
+    }
+}
+
+/// For text that may be sent as keys.
+fn ensure_stays_in(field: Option<&Element>, text: &str) -> Result<()> {
+    match field {
+        Some(field) if field.role != Role::TextArea && text.contains(['\n', '\r', '\t']) => bail!(
+            InvalidArgument,
+            "A newline or tab would leave {}, so nothing was typed. Use pressKey for it.",
+            field.title()
+        ),
+        _ => Ok(()),
     }
 }
 

@@ -7,6 +7,7 @@ use async_trait::async_trait;
 use serde_json::{Value, json};
 
 use super::client::decode;
+use super::keyboard::Focus;
 use super::pointer::Shot;
 use super::read_back::Typed;
 use super::tree::WindowState;
@@ -44,8 +45,7 @@ pub(super) struct State {
     pub landmarks: Vec<Element>,
     /// The screenshot that `[x, y]` targets refer to.
     pub shot: Option<Shot>,
-    /// The field that our own input gave the keyboard focus, and when it was last used.
-    pub focused: Option<(u64, Instant)>,
+    pub focused: Option<Focus>,
     /// The frames of the latest read's controls.
     pub controls: Vec<(Locator, Rect)>,
     /// Where the window was when the frames of the latest read were taken.
