@@ -153,7 +153,11 @@ impl View {
         foreground: bool,
     ) -> Result<Result<Element, Receipt>> {
         let is_entry = |element: &Element| {
-            matches!(element.role, Role::MenuItem | Role::Row | Role::Cell)
+            // Some pages give their options no role. Only their appearing marks those.
+            let is_roleless = element.role == Role::Group
+                && element.is_control()
+                && opener.expanded == Some(false);
+            (is_roleless || matches!(element.role, Role::MenuItem | Role::Row | Role::Cell))
                 && element.visibility != Visibility::Folded
         };
         let showing: HashSet<u64> = match opener.expanded {

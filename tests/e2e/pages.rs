@@ -305,3 +305,25 @@ fn a_read_shows_what_a_person_sees_of_custom_widgets() {
     assert_eq!(site.reports(), ["true", "false"]);
     bot.err("await tab.goto('http://ada:hunter3@127.0.0.1:1/')").has("ada:").lacks("hunter3");
 }
+
+#[test]
+fn a_password_stays_hidden_when_another_input_takes_its_place() {
+    let (_site, mut bot) = open(
+        "<input aria-label=User value=hunter2x><input id=pin type=password aria-label=Pin value=hunter2>
+        <button onclick='pin.outerHTML = `<input aria-label=Shown value=${pin.value}>`'>Show</button>",
+    );
+    bot.ok("await tab.click('Show')");
+    rows(&mut bot).has("AXSecureTextField \"Shown\" filled").has("\"User\" = \"hunter2x\"");
+}
+
+#[test]
+fn a_read_has_the_menu_that_shows_some_frames_after_its_click() {
+    let (_site, mut bot) = open(
+        "<style>.shut { display: none } @media (hover: none) { button { display: none } }</style>
+        <button id=more onclick='step(4)'>More</button><p id=menu class=shut>Rename</p>
+        <span id=caption>Size</span><p id=size role=combobox aria-labelledby='caption size'>Large</p><p role=progressbar aria-valuenow=30></p>
+        <script>function step(left) { menu.className = left ? `shut step${left}` : ''; if (left) requestAnimationFrame(() => step(left - 1)) }</script>",
+    );
+    rows(&mut bot).has("AXPopUpButton \"Size\" = \"Large\"").has("AXProgressIndicator = \"30\"");
+    bot.ok("await tab.click('More'); await tab.getAXState()").has("Rename");
+}

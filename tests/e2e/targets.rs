@@ -171,3 +171,59 @@ fn only_the_dialog_in_front_is_read_or_changed() {
     rows(&mut bot).has("Yes").lacks("Size");
     assert_eq!(site.reports(), [""; 0]);
 }
+
+#[test]
+fn a_backdrop_shuts_off_the_page_but_not_its_own_dialog_and_a_banner_shuts_off_nothing() {
+    let (site, mut bot) = open(
+        "<body oninput='report(event.target.value)'><input aria-label=Page><div role=dialog aria-modal=true style='position:fixed;bottom:0'>Cookies</div>
+        <div id=modal hidden><div style='position:fixed;inset:0'></div>
+        <div role=dialog style='position:fixed;top:99px;height:99px;overflow:auto'><p style='height:300px'></p><input aria-label=Deep></div></div>",
+    );
+    bot.ok(
+        "await tab.setValue({label: 'Page'}, 'before'); await tab.evaluate('modal.hidden = false')",
+    );
+    for input in ["setValue({label: 'Page'}, 'behind')", "pressKey({label: 'Page'}, 'x')"] {
+        bot.err(&format!("await tab.{input}")).has("dialog is in front");
+    }
+    bot.ok("await tab.setValue({label: 'Deep'}, 'inside')");
+    assert_eq!(site.reports(), ["before", "inside"]);
+}
+
+#[test]
+fn a_chip_or_pop_up_is_clicked_beside_the_icon_that_would_clear_it() {
+    let icon = |width| {
+        format!(
+            "<svg width={width} height=20 onclick='report(`cleared`); event.stopPropagation()'></svg>"
+        )
+    };
+    let (site, mut bot) = open(&format!(
+        "<div role=button style='width:fit-content' onclick='report(`chip`)'><span>A</span>{}</div>
+        <div style='width:200px' onclick='list.hidden = false'>{}<input role=combobox aria-readonly=true aria-expanded=false aria-label=Fruit autocomplete=new-password style='position:absolute;transform:scale(0)'></div>
+        <div id=list hidden><p style='cursor:pointer'>Apple<p style='cursor:pointer'>Pear</div><script>list.onclick = (event) => report(event.target.innerText)</script>",
+        icon(40),
+        icon(120)
+    ));
+    bot.ok("await tab.click({label: 'A'}); await tab.setValue({label: 'Fruit'}, 'Pear')")
+        .has("AXPopUpButton");
+    assert_eq!(site.reports(), ["chip", "Pear"]);
+}
+
+#[test]
+fn text_that_a_field_would_garble_is_refused_and_a_search_is_not_called_a_choice() {
+    let (site, mut bot) = open(
+        "<body oninput='report(event.target.value)'><input aria-label=Query><input type=date aria-label=Day><input role=combobox aria-label=City>",
+    );
+    bot.err("await tab.typeText({label: 'Query'}, 'tea\\n')").has("pressKey");
+    bot.err("await tab.typeText({label: 'Day'}, '2030-01-02')").has("setValue");
+    bot.ok("await tab.setValue({label: 'City'}, 'Oslo')").has("no option was chosen");
+    assert_eq!(site.reports(), ["Oslo"]);
+}
+
+#[test]
+fn typing_goes_on_where_several_paragraphs_ended() {
+    let (site, mut bot) = open(
+        "<div id=story contenteditable aria-label=Story><p>One</p><p>End</p></div><button onclick='report(story.innerHTML)'>Save</button>",
+    );
+    bot.ok("await tab.selectText({label: 'Story'}, 'One', {selectionType: 'cursor_after'}); await tab.typeText('\\nTwo\\nThree'); await tab.typeText('!'); await tab.click('Save')");
+    assert_eq!(site.reports(), ["<p>One</p><p>Two</p><p>Three!</p><p>End</p>"]);
+}

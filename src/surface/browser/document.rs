@@ -18,6 +18,8 @@ const SCRIPT: &str = concat!(
     "//# allFunctionsCalledOnLoad\n(() => {",
     include_str!("page/semantics.js"),
     include_str!("page/read.js"),
+    include_str!("page/dialogs.js"),
+    include_str!("page/settle.js"),
     include_str!("page/guard.js"),
     include_str!("page/aim.js"),
     include_str!("page/edit.js"),

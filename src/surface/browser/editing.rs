@@ -11,7 +11,7 @@ use super::document::Document;
 use super::guard::{Arrival, Ending};
 use super::keyboard::{Focus, Purpose, UNSEEN};
 use crate::error::{Code, Result, bail};
-use crate::ui::{Chord, Effect, Element, Key, Receipt};
+use crate::ui::{Chord, Effect, Element, Key, Receipt, Role};
 
 /// Short text is typed as keys, which suggestion lists listen for. Longer text is inserted whole.
 const TYPED_AS_KEYS: usize = 40;
@@ -48,7 +48,14 @@ impl Tab {
                 failed @ Err(_) => return Ok(Self::outcome(failed).expect("an error")),
             }
         }
-        self.enter(Some(element), value, Purpose::Replace).await
+        let receipt = self.enter(Some(element), value, Purpose::Replace).await?;
+        // Some keep only what is chosen from their list. In others, choosing submits.
+        let is_search = receipt.executed && receipt.attempted && element.role == Role::ComboBox;
+        Ok(if is_search {
+            receipt.because("as text; no option was chosen, so read and click one if it needs that")
+        } else {
+            receipt
+        })
     }
 
     /// Enters `text` in `field`, or at the focus.
@@ -64,6 +71,13 @@ impl Tab {
             if text.is_empty() && focus.empty {
                 self.disarm(&document).await;
                 return Ok(Receipt::unneeded(Effect::Confirmed, "it already has that value"));
+            }
+            if focus.one_line && purpose == Purpose::Insert && text.contains(['\n', '\r']) {
+                self.disarm(&document).await;
+                bail!(
+                    InvalidArgument,
+                    "This field takes one line, so nothing was typed. Type the line, then use pressKey(\"Return\")."
+                );
             }
             match self.edit(&document, &focus, text, purpose).await {
                 Some(receipt) => return Ok(Receipt { into_password: focus.password, ..receipt }),

@@ -38,10 +38,12 @@ const SYMBOL_KEYS: [(char, &str, u32); 11] = [
 ];
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub(super) struct Focus {
     pub password: bool,
     pub multiline: bool,
+    /// It drops line breaks.
+    pub one_line: bool,
     pub empty: bool,
     /// The focus is inside this frame.
     frame: Option<u64>,

@@ -40,6 +40,12 @@ const FLAGS: [&str; 11] = [
     "--window-size=1280,900",
 ];
 
+const HEADLESS_FLAGS: [&str; 2] = [
+    "--headless",
+    // Pages are told of a mouse, or they would switch off what opens on hover.
+    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+];
+
 /// Autofill would keep what a script types, offer it under the next field for an arrow key to
 /// take, and hold up each input while it looks. The user can turn it on again.
 const FIRST_PREFERENCES: &str = r#"{
@@ -84,7 +90,9 @@ fn command(
     let mut data_dir = std::ffi::OsString::from("--user-data-dir=");
     data_dir.push(profile);
     command.args(FLAGS).arg(data_dir).stdin(Stdio::null()).stdout(Stdio::null());
-    command.args(is_headless(settings, environment).then_some("--headless"));
+    if is_headless(settings, environment) {
+        command.args(HEADLESS_FLAGS);
+    }
     // Chromium will not start as root with its sandbox on.
     command.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
     Ok(command)

@@ -1,7 +1,7 @@
 // Finding where to click.
 
-/* global INTERACTIVE, Refusal, resolve, arm, elementAt, parentOf, labelsOf, isDisabled, roleOf, nameOf, textOf, clean */
-/* exported aim, aimThroughFrame, nextFrame, ensureUsable, highlight */
+/* global INTERACTIVE, NAMED_BY_VALUE, Refusal, resolve, arm, nextFrame, elementAt, parentOf, labelsOf, isDisabled, roleOf, nameOf, textOf, clean */
+/* exported aim, aimThroughFrame, ensureUsable, highlight */
 
 const STEADY_MS = 1000;
 /** Where in a box to try, as fractions. */
@@ -14,13 +14,6 @@ const PROBES = [
   [0.05, 0.1],
   [0.95, 0.9],
 ];
-
-/** A hidden tab draws no frames, so a timer stands in. */
-const nextFrame = () =>
-  new Promise((resolve) => {
-    requestAnimationFrame(resolve);
-    setTimeout(resolve, 50);
-  });
 
 /**
  * Whether a press on `hit` belongs to one of `owners` and to no other control inside it.
@@ -45,9 +38,9 @@ function boxesOf(node) {
 
 /**
  * @param {Node[]} nodes
- * @param {Element[]} owners
+ * @param {(hit: Element | null) => boolean} isOurs
  */
-function clearPoint(nodes, owners) {
+function clearPoint(nodes, isOurs) {
   for (const box of nodes.flatMap(boxesOf).slice(0, 8)) {
     const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
     const [width, height] = [
@@ -57,7 +50,7 @@ function clearPoint(nodes, owners) {
     if (width < 2 || height < 2) continue;
     for (const [across, down] of PROBES) {
       const point = { x: left + width * across, y: top + height * down };
-      if (isInside(elementAt(point.x, point.y), owners)) return point;
+      if (isOurs(elementAt(point.x, point.y))) return point;
     }
   }
   return null;
@@ -121,16 +114,32 @@ function ensureUsable(id, evenIfDisabled = false) {
 
 /**
  * The text nodes of something that may be more than one target, first to last. The middle of a card
- * may hold an icon with a handler of its own, and that of a tree item its children.
+ * or chip may hold an icon with a handler of its own, and that of a tree item its children.
  * @param {Entry} entry
  */
 function textsToAimAt({ node, subject, texts }) {
   if (texts) return texts;
-  if (roleOf(subject) && roleOf(subject) !== "treeitem") return [];
+  if (!(node instanceof Element && node.firstElementChild) || NAMED_BY_VALUE.has(roleOf(subject)))
+    return [];
   const walker = document.createTreeWalker(node, NodeFilter.SHOW_TEXT);
   const found = [];
-  while (walker.nextNode()) if (clean(walker.currentNode.nodeValue)) found.push(walker.currentNode);
+  for (let text; (text = walker.nextNode());)
+    if (clean(text.nodeValue) && isInside(text.parentElement, [node])) found.push(text);
   return found;
+}
+
+/**
+ * The box that a person takes for a custom pop-up, whose real input is tiny or under its value.
+ * @param {Element} input
+ */
+function casingOf(input) {
+  if (!input.matches("input[role=combobox]")) return [];
+  const casing = [input.parentElement, input.parentElement?.parentElement].find(
+    (box) => box && box.clientWidth > 20 && box.clientHeight > 10,
+  );
+  const isSnug =
+    casing && casing.clientHeight < 80 && casing.querySelectorAll("input").length === 1;
+  return isSnug ? [casing] : [];
 }
 
 /**
@@ -148,9 +157,14 @@ async function aim(id, { presses, retry, scroll }, words) {
   );
   const shown = (named && parentOf(named)) ?? entry.shown;
   const labels = labelsOf(entry.subject);
-  const owners = [shown, entry.shown, entry.subject, ...labels];
-  const parts = named ? [named] : [...texts.slice(0, 1), entry.node, ...labels];
-  let point = clearPoint(parts, owners);
+  const casing = casingOf(entry.subject);
+  const owners = [shown, entry.shown, entry.subject, ...casing, ...labels];
+  const parts = named ? [named] : [...texts.slice(0, 1), entry.node, ...casing, ...labels];
+  // An icon in a casing clears it, or removes one of its tags.
+  const isOurs = (/** @type {Element | null} */ hit) =>
+    isInside(hit, owners) &&
+    !(casing.length && hit?.closest("svg,img,[role=img],[aria-hidden=true]"));
+  let point = clearPoint(parts, isOurs);
   // Only the top frame can tell whether a point of an inner one is in view.
   if (scroll && (!point || window !== top)) {
     shown.scrollIntoView({
@@ -158,7 +172,7 @@ async function aim(id, { presses, retry, scroll }, words) {
       inline: "nearest",
       behavior: "instant",
     });
-    point = clearPoint(parts, owners);
+    point = clearPoint(parts, isOurs);
   }
   if (!point) {
     const box = shown.getBoundingClientRect();
@@ -172,7 +186,7 @@ async function aim(id, { presses, retry, scroll }, words) {
     } catch {
       return false;
     }
-    return event instanceof MouseEvent && isInside(elementAt(event.clientX, event.clientY), owners);
+    return event instanceof MouseEvent && isOurs(elementAt(event.clientX, event.clientY));
   };
   const slipped = () => {
     const boxes = owners.flatMap(boxesOf);

@@ -1,6 +1,6 @@
 // Focus, values, selections and scrolling.
 
-/* global Refusal, ensureUsable, resolve, idOf, arm, disarm, heardEvents, nextTask, nextFrame, choicesOf, topModal, shadowOf, parentOf, roleOf, shownValue, clean */
+/* global Refusal, ensureUsable, resolve, idOf, arm, disarm, heardEvents, nextTask, nextFrame, choicesOf, ensureNoDialogOver, shadowOf, parentOf, roleOf, shownValue, clean */
 /* exported takeFocus, describeFocus, finishEdit, assign, offerPaste, selectText, scrollAround */
 
 /** Inputs that take no typed text in a fixed format. */
@@ -15,8 +15,9 @@ const ASSIGNED_TYPES = new Set([
 ]);
 
 /**
- * The field whose edit is under way, its content before, and its selection where that is known.
- * @type {{field: Element, before: string, start: number | null, end: number | null} | null}
+ * The field whose edit is under way, its content before, its selection where that is known,
+ * and in an editor how much text followed the selection.
+ * @type {{field: Element, before: string, start: number | null, end: number | null, tail: number} | null}
  */
 let edit = null;
 
@@ -36,10 +37,47 @@ const isField = (element) =>
 /** @param {Element | null} element */
 const takesText = (element) => element?.matches(":read-write") ?? false;
 
+/**
+ * Keys would fill a date's parts in the order of the user's locale.
+ * @param {Element} element
+ */
+function ensureTakesTyping(element) {
+  if (element instanceof HTMLInputElement && ASSIGNED_TYPES.has(element.type))
+    throw new Refusal("refused", `an input of type ${element.type} takes no typing; use setValue`);
+}
+
+/**
+ * How much of an editor's text follows the selection, line breaks included.
+ * @param {Element} field
+ */
+function tailOf(field) {
+  const selection = getSelection();
+  if (isField(field) || !takesText(field) || !selection?.rangeCount) return 0;
+  const { anchorNode, anchorOffset, focusNode, focusOffset } = selection;
+  // Inside a shadow root, these name its host and could not be put back.
+  if (!anchorNode || !focusNode || !field.contains(anchorNode)) return 0;
+  selection.collapseToEnd();
+  selection.modify("extend", "forward", "documentboundary");
+  const tail = String(selection).length;
+  selection.setBaseAndExtent(anchorNode, anchorOffset, focusNode, focusOffset);
+  return tail;
+}
+
+/**
+ * Chromium counts a new paragraph as one character and then as two, which leaves the caret short.
+ * @param {Element} field
+ * @param {number} tail
+ * @param {number} breaks
+ */
+function catchUpCaret(field, tail, breaks) {
+  for (; breaks > 0 && tailOf(field) > tail; breaks--)
+    getSelection()?.modify("move", "forward", "character");
+}
+
 /** @param {Element} field */
 function beginEdit(field) {
   const { selectionStart: start = null, selectionEnd: end = null } = isField(field) ? field : {};
-  edit = { field, before: contentOf(field), start, end };
+  edit = { field, before: contentOf(field), start, end, tail: tailOf(field) };
   arm(
     (event) => !(event instanceof MouseEvent) && activeElement() === field,
     // Keys may follow the focus to the next box of a code, but a space would press a button.
@@ -48,6 +86,7 @@ function beginEdit(field) {
   return {
     password: roleOf(field) === "password",
     multiline: roleOf(field) === "textarea",
+    oneLine: field instanceof HTMLInputElement,
     empty: isField(field) && !field.value && !field.validity.badInput,
   };
 }
@@ -61,18 +100,21 @@ function beginEdit(field) {
 async function takeFocus(id, purpose, retry) {
   if (retry) await nextFrame().then(nextFrame);
   const { subject } = ensureUsable(id);
+  ensureNoDialogOver(subject);
   const replaces = purpose === "replace";
   // A pop-up takes typing as a search of its options.
   const writes =
     replaces ||
     (purpose !== "press" && isField(subject) && subject.readOnly && roleOf(subject) !== "select");
-  if (writes && !takesText(subject)) throw new Refusal("refused", "it is read-only");
+  if (writes && !takesText(subject))
+    throw new Refusal("refused", "it is read-only; a click may open a picker");
+  if (purpose !== "press") ensureTakesTyping(subject);
   const hadFocus = activeElement() === subject;
   if (subject instanceof HTMLElement || subject instanceof SVGElement) subject.focus();
   // Some fields select themselves a moment after they get the focus.
   if (!replaces && !hadFocus) await nextTask();
   if (activeElement() !== subject)
-    throw new Refusal("refused", "it cannot take the focus; a dialog may be holding it");
+    throw new Refusal("refused", "it did not take the focus; click it first");
   if (replaces || !hadFocus) {
     if (isField(subject)) subject.select();
     else if (roleOf(subject) === "textarea") getSelection()?.selectAllChildren(subject);
@@ -99,6 +141,7 @@ function describeFocus() {
       `the focus is on a ${roleOf(element)}, which takes no text. Name a field`,
     );
   }
+  ensureTakesTyping(element);
   return beginEdit(element);
 }
 
@@ -117,6 +160,7 @@ function finishEdit(text, replaces) {
     return unconfirmed;
   const { field, before, start, end } = done;
   const [now, wanted] = [contentOf(field), text.replace(/\r\n?/g, "\n")];
+  if (activeElement() === field) catchUpCaret(field, done.tail, wanted.split("\n").length - 1);
   // A field may complete what was typed, so more may follow it.
   const isInserted =
     start === null || end === null
@@ -133,26 +177,13 @@ function finishEdit(text, replaces) {
 }
 
 /**
- * Whether a person could not reach it now.
- * @param {Element} element
- */
-function isInert(element) {
-  const modal = topModal();
-  for (let node = /** @type {Element | null} */ (element); node; node = parentOf(node)) {
-    if (node === modal) return false;
-    if (node.hasAttribute("inert")) return true;
-  }
-  return Boolean(modal);
-}
-
-/**
  * Sets a control that cannot be typed into. Returns null for one that can.
  * @param {number} id
  * @param {string} value
  */
 function assign(id, value) {
   const { subject } = ensureUsable(id);
-  if (isInert(subject)) throw new Refusal("refused", "a dialog is in front of it");
+  ensureNoDialogOver(subject);
   if (subject instanceof HTMLSelectElement) {
     const options = choicesOf(subject);
     const tests = [

@@ -1,7 +1,7 @@
 // Watching trusted input, and stopping any that arrives at the wrong element.
 
-/* global Refusal */
-/* exported arm, disarm, inputOver, hurry, nextTask, heardEvents */
+/* global Refusal, nextTask, watchForRestyling */
+/* exported arm, disarm, inputOver, hurry, heardEvents */
 
 /**
  * @typedef {object} Guard
@@ -32,8 +32,6 @@ const TRAILING_EVENTS = ["input", "keyup"];
 
 /** @type {Guard | null} */
 let guard = null;
-
-const nextTask = () => new Promise((resolve) => setTimeout(resolve));
 
 /** @param {Event} event */
 function check(event) {
@@ -73,6 +71,7 @@ function mustStop(guard, event) {
  */
 function arm(accepts = () => false, slipped = () => false) {
   for (const type of [...STOPPABLE_EVENTS, ...TRAILING_EVENTS]) addEventListener(type, check, true);
+  watchForRestyling();
   guard = { accepts, slipped, verdict: null, expires: performance.now() + GUARD_MS, events: [] };
 }
 

@@ -1,7 +1,7 @@
 // What an element is and what it is called. The files of this folder share one function scope,
 // in a world that the page's own scripts cannot reach.
 
-/* exported INTERACTIVE, CONTAINERS, NAMED_BY_VALUE, NEVER_SHOWN, closedRoots, labelsByRoot, shadowOf, childrenOf, parentOf, clean, roleOf, nameOf, textOf, labelsOf, isRow, rowText, isDisabled, shownValue, choicesOf, elementAt, topModal */
+/* exported INTERACTIVE, CONTAINERS, NAMED_BY_VALUE, NEVER_SHOWN, closedRoots, labelsByRoot, shadowOf, childrenOf, parentOf, clean, roleOf, nameOf, textOf, labelsOf, isRow, rowText, isDisabled, shownValue, choicesOf, elementAt */
 
 const CONTROLS = new Set(
   "button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option treeitem textbox searchbox combobox spinbutton slider".split(
@@ -80,6 +80,8 @@ const closedRoots = new WeakMap();
 const labelsByRoot = new Map();
 /** A field that was a password stays one when the page reveals it. @type {WeakSet<Element>} */
 const passwords = new WeakSet();
+/** Each value that a password field has been seen with. @type {Map<string, Element>} */
+const passwordHolders = new Map();
 
 /** @param {Element} element */
 const shadowOf = (element) => element.shadowRoot ?? closedRoots.get(element);
@@ -125,10 +127,6 @@ function elementAt(x, y) {
   return element;
 }
 
-/** The dialog that makes the rest of the page inert. Its backdrop is over any that opened earlier. */
-const topModal = () =>
-  elementAt(0, 0)?.closest("dialog:modal") ?? [...document.querySelectorAll("dialog:modal")].at(-1);
-
 /**
  * A cut drops its unfinished word, which could be the start of a secret that masking would miss.
  * @param {string | null | undefined} text
@@ -142,11 +140,21 @@ function clean(text, limit = MAX_NAME) {
   ).toWellFormed();
 }
 
-/** @param {HTMLInputElement} input */
-const isMasked = (input) =>
-  input.type === "password" ||
-  /(current|new)-password/.test(input.autocomplete) ||
-  /disc|circle|square/.test(getComputedStyle(input).getPropertyValue("-webkit-text-security"));
+/**
+ * Whether a person would take it for a password field.
+ * @param {HTMLInputElement} input
+ */
+function isMasked(input) {
+  if (input.type === "password") return true;
+  // Pop-ups give this hint only to keep autofill away.
+  if (/(current|new)-password/.test(input.autocomplete) && input.role !== "combobox") return true;
+  // "Show password" may put another input in the place of the first.
+  const original = input.type === "text" && passwordHolders.get(input.value);
+  if (original && !original.checkVisibility()) return true;
+  return /disc|circle|square/.test(
+    getComputedStyle(input).getPropertyValue("-webkit-text-security"),
+  );
+}
 
 /**
  * The ARIA role, plus "select", "textarea", "password" and "iframe". Empty if it has none we list.
@@ -157,8 +165,12 @@ function roleOf(element) {
   const declared = element.getAttribute("role")?.trim().split(" ")[0] ?? "";
   if (element instanceof HTMLInputElement) {
     if (isMasked(element)) passwords.add(element);
-    if (passwords.has(element)) return "password";
-    if (declared === "combobox" && element.readOnly) return "select";
+    if (passwords.has(element)) {
+      if (element.value) passwordHolders.set(element.value, element);
+      return "password";
+    }
+    if (declared === "combobox" && (element.readOnly || element.ariaReadOnly === "true"))
+      return "select";
     return CONTROLS.has(declared) ? declared : (INPUT_ROLES[element.type] ?? "textbox");
   }
   if (tag === "select" || (tag === "textarea" && declared !== "combobox")) return tag;
@@ -173,7 +185,8 @@ function roleOf(element) {
     CONTROLS.has(declared) ||
     CONTAINERS.has(declared) ||
     declared === "heading" ||
-    declared === "img"
+    declared === "img" ||
+    declared === "progressbar"
   )
     return declared;
   if (tag === "a") return element.hasAttribute("href") ? "link" : "";
@@ -237,13 +250,15 @@ function nameOf(element, role) {
   const referenced = element.hasAttribute("aria-labelledby")
     ? (element.ariaLabelledByElements ?? [])
     : [];
+  // A pop-up often names itself among its labels, to have its value read out.
+  const captions = referenced.filter((other) => other !== element || !NAMED_BY_VALUE.has(role));
   const isContainer = CONTAINERS.has(role);
   const legend =
     isContainer && element.firstElementChild?.localName === "legend"
       ? element.firstElementChild
       : null;
   return (
-    clean(referenced.map(textOf).join(" ")) ||
+    clean(captions.map(textOf).join(" ")) ||
     clean(element.getAttribute("aria-label")) ||
     clean((legend ? [legend] : labelsOf(element)).map(textOf).join(" ")) ||
     clean(element.getAttribute("alt")) ||

@@ -1,0 +1,52 @@
+// What a dialog has put out of a person's reach.
+
+/* global Refusal, elementAt, parentOf */
+/* exported topModal, ensureNoDialogOver */
+
+/** The dialog that makes the rest of the page inert. Its backdrop is over any that opened earlier. */
+const topModal = () =>
+  elementAt(0, 0)?.closest("dialog:modal") ?? [...document.querySelectorAll("dialog:modal")].at(-1);
+
+/** @param {Element | null} element */
+function lineageOf(element) {
+  const lineage = [];
+  for (let node = element; node; node = parentOf(node)) lineage.push(node);
+  return lineage;
+}
+
+/** @param {Element[]} lineage */
+function isInert(lineage) {
+  const modal = topModal();
+  const nearest = lineage.find((node) => node === modal || node.hasAttribute("inert"));
+  return nearest ? nearest !== modal : Boolean(modal);
+}
+
+/**
+ * A dialog made of ordinary elements leaves the page able to take the focus. Its backdrop tells it
+ * from a banner that only calls itself a dialog.
+ * @param {Element[]} lineage
+ */
+function isUnderBackdrop(lineage) {
+  const dialogs = [...document.querySelectorAll("[role=dialog],[role=alertdialog]")];
+  if (!dialogs.some((dialog) => dialog.checkVisibility({ visibilityProperty: true }))) return false;
+  // Below the fold of its own dialog, it would seem to be under that dialog's backdrop.
+  if (dialogs.some((dialog) => lineage.includes(dialog)))
+    lineage[0].scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  const { x, y, width, height } = lineage[0].getBoundingClientRect();
+  const cover = elementAt(
+    Math.min(Math.max(x + width / 2, 1), document.documentElement.clientWidth - 2),
+    Math.min(Math.max(y + height / 2, 1), innerHeight - 2),
+  );
+  return lineageOf(cover).some((layer) => {
+    if (lineage.includes(layer) || getComputedStyle(layer).position !== "fixed") return false;
+    const box = layer.getBoundingClientRect();
+    return box.width >= innerWidth * 0.95 && box.height >= innerHeight * 0.95;
+  });
+}
+
+/** @param {Element} element */
+function ensureNoDialogOver(element) {
+  const lineage = lineageOf(element);
+  if (isInert(lineage) || isUnderBackdrop(lineage))
+    throw new Refusal("refused", "a dialog is in front of it");
+}
