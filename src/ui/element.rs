@@ -47,6 +47,9 @@ pub struct Element {
     /// It has twins or sits in a row, so the app may reuse it for other content.
     #[serde(skip)]
     pub repeated: bool,
+    /// The macOS driver's indentation puts it in a row that has no element of its own.
+    #[serde(skip)]
+    pub in_row: bool,
     /// The driver may have put its content where its label belongs.
     #[serde(skip)]
     pub label_may_be_value: bool,

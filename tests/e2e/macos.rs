@@ -392,7 +392,12 @@ fn a_key_that_the_layout_has_elsewhere_is_not_pressed() {
     let path = format!("{}:{}", mac.setup.path("").display(), std::env::var("PATH").unwrap());
     mac.setup = mac.setup.with("PATH", path);
     let mut bot = mac.bot();
-    let cases = [("French", "a", "s"), ("SwissFrench", "z", "a"), ("German", "minus", "1")];
+    let cases = [
+        ("French", "a", "s"),
+        ("SwissFrench", "z", "a"),
+        ("German", "minus", "1"),
+        ("Colemak", "s", "v"),
+    ];
     let choose = |layout| {
         let setting = mac.setup.path("AppleCurrentKeyboardLayoutInputSourceID");
         std::fs::write(setting, format!("com.apple.keylayout.{layout}\n")).unwrap();
@@ -402,10 +407,12 @@ fn a_key_that_the_layout_has_elsewhere_is_not_pressed() {
         bot.err(&format!("await app.pressKey('cmd+{moved}')")).has(layout).has("menu()");
         bot.ok(&format!("await app.pressKey('cmd+{kept}')"));
     }
-    choose("Italian-Pro");
-    bot.ok("await app.pressKey('cmd+z')");
+    for layout in ["Italian-Pro", "DVORAK-QWERTYCMD"] {
+        choose(layout);
+        bot.ok("await app.pressKey('cmd+z')");
+    }
     let keys: Vec<_> = mac.calls("hotkey").into_iter().map(|mut c| c["keys"][1].take()).collect();
-    assert_eq!(keys, ["s", "a", "1", "z"]);
+    assert_eq!(keys, ["s", "a", "1", "v", "z", "z"]);
 }
 
 #[test]
@@ -438,7 +445,9 @@ fn a_selection_that_may_be_wrong_or_gone_is_not_typed_over() {
         .has("[needs_read]");
     bot.ok("await app.selectText(1, 'one')");
     pause(2100);
-    bot.err("await app.typeText(1, '1')").has("selectText just before");
+    for _ in 0..2 {
+        bot.err("await app.typeText(1, '1')").has("selectText just before");
+    }
     assert_eq!(mac.calls("type_text").len(), 0);
 }
 

@@ -309,11 +309,11 @@ fn a_read_shows_what_a_person_sees_of_custom_widgets() {
 #[test]
 fn a_password_stays_hidden_when_another_input_takes_its_place() {
     let (_site, mut bot) = open(
-        "<input aria-label=User value=hunter2x><input id=pin type=password aria-label=Pin value=hunter2>
+        "<input aria-label=User value=hunter2><input id=pin type=password aria-label=Pin value=hunter2><input type=password aria-label=Again value=hunter2>
         <button onclick='pin.outerHTML = `<input aria-label=Shown value=${pin.value}>`'>Show</button>",
     );
     bot.ok("await tab.click('Show')");
-    rows(&mut bot).has("AXSecureTextField \"Shown\" filled").has("\"User\" = \"hunter2x\"");
+    rows(&mut bot).has("AXSecureTextField \"Shown\" filled").has("\"User\" = \"hunter2\"");
 }
 
 #[test]

@@ -175,18 +175,24 @@ fn only_the_dialog_in_front_is_read_or_changed() {
 #[test]
 fn a_backdrop_shuts_off_the_page_but_not_its_own_dialog_and_a_banner_shuts_off_nothing() {
     let (site, mut bot) = open(
-        "<body oninput='report(event.target.value)'><input aria-label=Page><div role=dialog aria-modal=true style='position:fixed;bottom:0'>Cookies</div>
+        "<body oninput='report(event.target.value)'><input aria-label=Page><iframe srcdoc='<input aria-label=Framed>'></iframe><p style='height:2000px'></p><input aria-label=Low>
+        <div style='position:fixed;inset:0;pointer-events:none'><div role=dialog aria-modal=true style='position:absolute;inset:auto 0 0;pointer-events:auto'>Cookies</div></div>
         <div id=modal hidden><div style='position:fixed;inset:0'></div>
         <div role=dialog style='position:fixed;top:99px;height:99px;overflow:auto'><p style='height:300px'></p><input aria-label=Deep></div></div>",
     );
     bot.ok(
-        "await tab.setValue({label: 'Page'}, 'before'); await tab.evaluate('modal.hidden = false')",
+        "await tab.setValue({label: 'Low'}, 'low'); await tab.setValue({label: 'Page'}, 'before'); await tab.evaluate('modal.hidden = false')",
     );
-    for input in ["setValue({label: 'Page'}, 'behind')", "pressKey({label: 'Page'}, 'x')"] {
+    for input in [
+        "typeText('x')",
+        "setValue({label: 'Framed'}, 'x')",
+        "setValue({label: 'Page'}, 'behind')",
+        "pressKey({label: 'Page'}, 'x')",
+    ] {
         bot.err(&format!("await tab.{input}")).has("dialog is in front");
     }
     bot.ok("await tab.setValue({label: 'Deep'}, 'inside')");
-    assert_eq!(site.reports(), ["before", "inside"]);
+    assert_eq!(site.reports(), ["low", "before", "inside"]);
 }
 
 #[test]
@@ -197,13 +203,13 @@ fn a_chip_or_pop_up_is_clicked_beside_the_icon_that_would_clear_it() {
         )
     };
     let (site, mut bot) = open(&format!(
-        "<div role=button style='width:fit-content' onclick='report(`chip`)'><span>A</span>{}</div>
+        "<div role=button style='width:fit-content' onclick='report(`chip`)'><b id=shut>×</b><span>A</span>{}</div><script>shut.onclick = () => report(`shut`)</script>
         <div style='width:200px' onclick='list.hidden = false'>{}<input role=combobox aria-readonly=true aria-expanded=false aria-label=Fruit autocomplete=new-password style='position:absolute;transform:scale(0)'></div>
         <div id=list hidden><p style='cursor:pointer'>Apple<p style='cursor:pointer'>Pear</div><script>list.onclick = (event) => report(event.target.innerText)</script>",
         icon(40),
         icon(120)
     ));
-    bot.ok("await tab.click({label: 'A'}); await tab.setValue({label: 'Fruit'}, 'Pear')")
+    bot.ok("await tab.click({role: 'button'}); await tab.setValue({label: 'Fruit'}, 'Pear')")
         .has("AXPopUpButton");
     assert_eq!(site.reports(), ["chip", "Pear"]);
 }
@@ -224,6 +230,6 @@ fn typing_goes_on_where_several_paragraphs_ended() {
     let (site, mut bot) = open(
         "<div id=story contenteditable aria-label=Story><p>One</p><p>End</p></div><button onclick='report(story.innerHTML)'>Save</button>",
     );
-    bot.ok("await tab.selectText({label: 'Story'}, 'One', {selectionType: 'cursor_after'}); await tab.typeText('\\nTwo\\nThree'); await tab.typeText('!'); await tab.click('Save')");
-    assert_eq!(site.reports(), ["<p>One</p><p>Two</p><p>Three!</p><p>End</p>"]);
+    bot.ok("await tab.selectText({label: 'Story'}, 'One', {selectionType: 'cursor_after'}); await tab.typeText('\\nTwo\\nThree'); await tab.pressKey('mod+b'); await tab.typeText('!'); await tab.click('Save')");
+    assert_eq!(site.reports(), ["<p>One</p><p>Two</p><p>Three<b>!</b></p><p>End</p>"]);
 }

@@ -101,6 +101,9 @@ impl Tab {
         text: &str,
         purpose: Purpose,
     ) -> Option<Receipt> {
+        if focus.multiline && text.contains(['\n', '\r']) {
+            let _ = self.ask::<Ignored>(document, "noteTail", json!([])).await;
+        }
         let keys = keys_for(text, focus, purpose);
         let ending = keys.as_ref().map_or(Ending::INSERTION, |keys| Ending::keys(keys.len()));
         let finishing = self.ask_after::<Edited>(

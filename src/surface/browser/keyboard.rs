@@ -77,8 +77,17 @@ impl Tab {
             let (document, id) = self.find(element)?;
             let focus =
                 self.demand(&document, "focus", json!([id, purpose, retry]), Some(element)).await?;
-            for (outer, _) in document.ancestors() {
-                self.demand::<Ignored>(outer, "arm", json!([]), Some(element)).await?;
+            for (outer, frame) in document.ancestors() {
+                let guarding = self.demand::<Ignored>(
+                    outer,
+                    "guardAroundFrame",
+                    json!([frame]),
+                    Some(element),
+                );
+                if let Err(error) = guarding.await {
+                    self.disarm(&document).await;
+                    return Err(error);
+                }
             }
             return Ok((document, focus));
         }

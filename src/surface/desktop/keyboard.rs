@@ -53,7 +53,7 @@ impl Window {
         if let Key::Char(character) = chord.key
             && self.profile.is_mac()
             && let Some(layout) = self.desktop.keyboard_layout().await
-            && layout::moves(&layout, character)
+            && layout::moves(&layout, character, chord.modifiers.resolved(true).meta)
         {
             bail!(
                 Unsupported,
@@ -123,12 +123,12 @@ impl Window {
         let Some(field) = field else { return Ok(()) };
         // The user or the app may move the focus at any time. Only a caller who named no field
         // means "wherever it is".
-        let own = self.state.lock().focused.take().filter(|focus| focus.index == field.index);
+        let own = self.state.lock().focused.filter(|focus| focus.index == field.index);
         match own {
             Some(focus) if field.implied || focus.used.elapsed() < FOCUS_TRUST => {}
             Some(Focus { has_selection: true, .. }) => bail!(
                 Stale,
-                "The selection in {} may be gone by now, so nothing was sent. Call selectText just before this input.",
+                "The selection in {} may be gone by now, so nothing was sent. Call selectText just before this input, or click the field.",
                 field.title()
             ),
             _ => self.take_focus(field, foreground).await?,

@@ -11,8 +11,10 @@ use crate::settings::ChildEnvironment;
 const READ_LIMIT: Duration = Duration::from_secs(2);
 const EVERY_LETTER: &str = "abcdefghijklmnopqrstuvwxyz";
 /// Words in the ids of layouts, with the letters that each has elsewhere. The first match holds.
-const MOVED_LETTERS: [(&[&str], &str); 6] = [
-    (&["dvorak", "colemak", "workman", "bepo"], EVERY_LETTER),
+const MOVED_LETTERS: [(&[&str], &str); 8] = [
+    (&["dvorak-", "colemakdh", "workman", "bepo"], EVERY_LETTER),
+    (&["dvorak"], "bcdefghijklnopqrstuvwxyz"),
+    (&["colemak"], "defgijklnoprstuy"),
     (&["qwerty", "pro", "canadian"], ""),
     (&["qwertz", "german", "austrian", "swiss", "czech", "slovak", "hungarian", "polish"], "yz"),
     (&["azerty", "french", "belgian"], "aqzwm"),
@@ -30,8 +32,11 @@ pub(super) async fn current(environment: &ChildEnvironment) -> Option<String> {
 }
 
 /// Whether the key that gives `character` on a US keyboard gives something else on `layout`.
-pub(super) fn moves(layout: &str, character: char) -> bool {
+pub(super) fn moves(layout: &str, character: char, with_command: bool) -> bool {
     let name = layout.rsplit('.').next().unwrap_or(layout).to_lowercase();
+    if with_command && name.ends_with("qwertycmd") {
+        return false;
+    }
     let known = MOVED_LETTERS.iter().find(|(words, _)| words.iter().any(|w| name.contains(w)));
     known.is_some_and(|(_, moved)| {
         moved.contains(character) || (!moved.is_empty() && character.is_ascii_punctuation())

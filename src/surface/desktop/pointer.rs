@@ -65,7 +65,7 @@ impl Window {
             return self.click_open_menu_item(element).await;
         }
         // In a row, such as a file's in Finder, the name is a field and a click selects the row.
-        let is_lone_field = element.role.is_editable() && !element.repeated;
+        let is_lone_field = element.role.is_editable() && !element.in_row;
         if click == Click::PLAIN && is_lone_field && on_mac && !foreground {
             // Pressing a field takes 800 ms there and does not focus it. Typing by token does.
             return Ok(Receipt::unneeded(
@@ -83,7 +83,7 @@ impl Window {
             return self.send("click", by_token, foreground).await.map(Receipt::at_most_sent);
         }
         let receipt = self.click_pixels(Spot::Element(element), click, foreground).await?;
-        if element.role.is_editable() && click.button == Button::Left {
+        if is_lone_field && click.button == Button::Left {
             self.state.lock().focused = Some(Focus::on(element));
         }
         Ok(receipt)

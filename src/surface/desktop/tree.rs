@@ -253,11 +253,12 @@ fn mark_rows(elements: &mut [Element]) {
         while above.len() > 1 && above.last() >= Some(&element.depth) {
             above.pop();
         }
-        element.repeated = !element.in_web_content
+        element.in_row = !element.in_web_content
             && above.last().is_some_and(|depth| element.depth >= depth + ROW_DEPTH);
+        element.repeated = element.in_row;
         above.extend((!element.role.is_leaf()).then_some(element.depth));
         // The driver selects the row of a text that is clicked.
-        if element.repeated && element.role.is_text() && element.locator != Locator::None {
+        if element.in_row && element.role.is_text() && element.locator != Locator::None {
             element.actions.push("AXPress".into());
         }
     }

@@ -1,6 +1,6 @@
 // The object that the server calls. It is the value of the whole script.
 
-/* global Refusal, read, resolve, currentRoute, elementAt, parentOf, takeSuspects, adoptRoot, aim, aimThroughFrame, arm, disarm, inputOver, hurry, settle, highlight, takeFocus, describeFocus, finishEdit, assign, offerPaste, selectText, scrollAround */
+/* global Refusal, read, resolve, currentRoute, elementAt, parentOf, takeSuspects, adoptRoot, aim, aimThroughFrame, disarm, inputOver, hurry, settle, highlight, takeFocus, guardAroundFrame, describeFocus, noteTail, finishEdit, assign, offerPaste, selectText, scrollAround */
 /* exported agent */
 
 /** Its size, and text that changes when what it shows has navigated or scrolled. */
@@ -35,13 +35,14 @@ const methods = {
   address,
   aim,
   aimThroughFrame,
-  arm,
   disarm,
   after: (ending, method, args) => inputOver(ending).then(() => methods[method](...args)),
   hurry,
   highlight,
   focus: takeFocus,
+  guardAroundFrame,
   describeFocus,
+  noteTail,
   finishEdit,
   assign,
   offerPaste,

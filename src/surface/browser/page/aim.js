@@ -1,6 +1,6 @@
 // Finding where to click.
 
-/* global INTERACTIVE, NAMED_BY_VALUE, Refusal, resolve, arm, nextFrame, elementAt, parentOf, labelsOf, isDisabled, roleOf, nameOf, textOf, clean */
+/* global INTERACTIVE, CONTAINERS, NAMED_BY_VALUE, Refusal, resolve, arm, nextFrame, elementAt, parentOf, labelsOf, isDisabled, roleOf, nameOf, textOf, clean */
 /* exported aim, aimThroughFrame, ensureUsable, highlight */
 
 const STEADY_MS = 1000;
@@ -119,14 +119,23 @@ function ensureUsable(id, evenIfDisabled = false) {
  */
 function textsToAimAt({ node, subject, texts }) {
   if (texts) return texts;
-  if (!(node instanceof Element && node.firstElementChild) || NAMED_BY_VALUE.has(roleOf(subject)))
-    return [];
+  const role = roleOf(subject);
+  if (NAMED_BY_VALUE.has(role) || CONTAINERS.has(role)) return [];
+  if (!(node instanceof Element && node.firstElementChild)) return [];
   const walker = document.createTreeWalker(node, NodeFilter.SHOW_TEXT);
   const found = [];
   for (let text; (text = walker.nextNode());)
     if (clean(text.nodeValue) && isInside(text.parentElement, [node])) found.push(text);
   return found;
 }
+
+/**
+ * An icon may be a character, or a word in an icon font.
+ * @param {Node} text
+ */
+const isWording = ({ nodeValue, parentElement }) =>
+  /[\p{L}\p{N}]/u.test(nodeValue ?? "") &&
+  !parentElement?.closest("[aria-hidden=true],[role=img],i[class]");
 
 /**
  * The box that a person takes for a custom pop-up, whose real input is tiny or under its value.
@@ -159,7 +168,9 @@ async function aim(id, { presses, retry, scroll }, words) {
   const labels = labelsOf(entry.subject);
   const casing = casingOf(entry.subject);
   const owners = [shown, entry.shown, entry.subject, ...casing, ...labels];
-  const parts = named ? [named] : [...texts.slice(0, 1), entry.node, ...casing, ...labels];
+  const parts = named
+    ? [named]
+    : [...texts.filter(isWording).slice(0, 1), entry.node, ...casing, ...labels];
   // An icon in a casing clears it, or removes one of its tags.
   const isOurs = (/** @type {Element | null} */ hit) =>
     isInside(hit, owners) &&

@@ -33,12 +33,15 @@ function isUnderBackdrop(lineage) {
   if (dialogs.some((dialog) => lineage.includes(dialog)))
     lineage[0].scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
   const { x, y, width, height } = lineage[0].getBoundingClientRect();
-  const cover = elementAt(
+  const stack = document.elementsFromPoint(
     Math.min(Math.max(x + width / 2, 1), document.documentElement.clientWidth - 2),
     Math.min(Math.max(y + height / 2, 1), innerHeight - 2),
   );
-  return lineageOf(cover).some((layer) => {
-    if (lineage.includes(layer) || getComputedStyle(layer).position !== "fixed") return false;
+  const own = stack.findIndex((layer) => lineage.includes(layer));
+  const covers = stack.slice(0, Math.max(own, 0)).flatMap(lineageOf);
+  return covers.some((layer) => {
+    const { position, pointerEvents } = getComputedStyle(layer);
+    if (lineage.includes(layer) || position !== "fixed" || pointerEvents === "none") return false;
     const box = layer.getBoundingClientRect();
     return box.width >= innerWidth * 0.95 && box.height >= innerHeight * 0.95;
   });

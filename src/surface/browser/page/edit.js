@@ -1,7 +1,7 @@
 // Focus, values, selections and scrolling.
 
 /* global Refusal, ensureUsable, resolve, idOf, arm, disarm, heardEvents, nextTask, nextFrame, choicesOf, ensureNoDialogOver, shadowOf, parentOf, roleOf, shownValue, clean */
-/* exported takeFocus, describeFocus, finishEdit, assign, offerPaste, selectText, scrollAround */
+/* exported takeFocus, guardAroundFrame, describeFocus, noteTail, finishEdit, assign, offerPaste, selectText, scrollAround */
 
 /** Inputs that take no typed text in a fixed format. */
 const ASSIGNED_TYPES = new Set([
@@ -17,7 +17,7 @@ const ASSIGNED_TYPES = new Set([
 /**
  * The field whose edit is under way, its content before, its selection where that is known,
  * and in an editor how much text followed the selection.
- * @type {{field: Element, before: string, start: number | null, end: number | null, tail: number} | null}
+ * @type {{field: Element, before: string, start: number | null, end: number | null, tail?: number} | null}
  */
 let edit = null;
 
@@ -63,6 +63,11 @@ function tailOf(field) {
   return tail;
 }
 
+/** Measuring would cancel a pending Bold, so it is done only ahead of text with line breaks. */
+function noteTail() {
+  if (edit) edit.tail = tailOf(edit.field);
+}
+
 /**
  * Chromium counts a new paragraph as one character and then as two, which leaves the caret short.
  * @param {Element} field
@@ -77,7 +82,7 @@ function catchUpCaret(field, tail, breaks) {
 /** @param {Element} field */
 function beginEdit(field) {
   const { selectionStart: start = null, selectionEnd: end = null } = isField(field) ? field : {};
-  edit = { field, before: contentOf(field), start, end, tail: tailOf(field) };
+  edit = { field, before: contentOf(field), start, end };
   arm(
     (event) => !(event instanceof MouseEvent) && activeElement() === field,
     // Keys may follow the focus to the next box of a code, but a space would press a button.
@@ -124,9 +129,19 @@ async function takeFocus(id, purpose, retry) {
   return beginEdit(subject);
 }
 
+/**
+ * Stops any keys that arrive here instead of in the frame with this id.
+ * @param {number} id
+ */
+function guardAroundFrame(id) {
+  ensureNoDialogOver(resolve(id).subject);
+  arm();
+}
+
 /** Arms the guard for whatever has the focus, or names the frame that has it. */
 function describeFocus() {
   const element = activeElement();
+  if (element && element !== document.body) ensureNoDialogOver(element);
   if (element && roleOf(element) === "iframe") return { frame: idOf(element) };
   if (!element || (element === document.body && !document.body.isContentEditable)) {
     throw new Refusal("refused", "nothing has the focus. Name a field, or click one first");
@@ -160,7 +175,8 @@ function finishEdit(text, replaces) {
     return unconfirmed;
   const { field, before, start, end } = done;
   const [now, wanted] = [contentOf(field), text.replace(/\r\n?/g, "\n")];
-  if (activeElement() === field) catchUpCaret(field, done.tail, wanted.split("\n").length - 1);
+  if (done.tail !== undefined && activeElement() === field)
+    catchUpCaret(field, done.tail, wanted.split("\n").length - 1);
   // A field may complete what was typed, so more may follow it.
   const isInserted =
     start === null || end === null

@@ -80,8 +80,10 @@ const closedRoots = new WeakMap();
 const labelsByRoot = new Map();
 /** A field that was a password stays one when the page reveals it. @type {WeakSet<Element>} */
 const passwords = new WeakSet();
-/** Each value that a password field has been seen with. @type {Map<string, Element>} */
-const passwordHolders = new Map();
+/** Those fields with their last values, by parent. @type {WeakMap<Node, Map<Element, string>>} */
+const passwordsIn = new WeakMap();
+/** @type {WeakSet<Element>} */
+const knownInputs = new WeakSet();
 
 /** @param {Element} element */
 const shadowOf = (element) => element.shadowRoot ?? closedRoots.get(element);
@@ -141,6 +143,25 @@ function clean(text, limit = MAX_NAME) {
 }
 
 /**
+ * "Show password" may put a new input, with the same value, in the place of the first.
+ * @param {HTMLInputElement} input
+ */
+function replacesPassword(input) {
+  if (knownInputs.has(input) || input.type !== "text") return false;
+  knownInputs.add(input);
+  return [...(passwordsIn.get(input.parentNode ?? input) ?? [])].some(
+    ([original, value]) => value && value === input.value && !original.checkVisibility(),
+  );
+}
+
+/** @param {HTMLInputElement} input */
+function notePassword(input) {
+  const parent = input.parentNode ?? input;
+  passwords.add(input);
+  passwordsIn.set(parent, (passwordsIn.get(parent) ?? new Map()).set(input, input.value));
+}
+
+/**
  * Whether a person would take it for a password field.
  * @param {HTMLInputElement} input
  */
@@ -148,9 +169,7 @@ function isMasked(input) {
   if (input.type === "password") return true;
   // Pop-ups give this hint only to keep autofill away.
   if (/(current|new)-password/.test(input.autocomplete) && input.role !== "combobox") return true;
-  // "Show password" may put another input in the place of the first.
-  const original = input.type === "text" && passwordHolders.get(input.value);
-  if (original && !original.checkVisibility()) return true;
+  if (replacesPassword(input)) return true;
   return /disc|circle|square/.test(
     getComputedStyle(input).getPropertyValue("-webkit-text-security"),
   );
@@ -164,9 +183,8 @@ function roleOf(element) {
   const tag = element.localName;
   const declared = element.getAttribute("role")?.trim().split(" ")[0] ?? "";
   if (element instanceof HTMLInputElement) {
-    if (isMasked(element)) passwords.add(element);
-    if (passwords.has(element)) {
-      if (element.value) passwordHolders.set(element.value, element);
+    if (passwords.has(element) || isMasked(element)) {
+      notePassword(element);
       return "password";
     }
     if (declared === "combobox" && (element.readOnly || element.ariaReadOnly === "true"))
