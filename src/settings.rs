@@ -133,11 +133,17 @@ impl Settings {
             true => MODEL_VARIABLES.iter().any(|name| inherited.contains_key(*name)),
             false => inherited.contains_key(name),
         };
+        // One that the environment overrides is no less secret.
+        let stored_keys: Vec<_> = (from_file.iter())
+            .filter(|(name, _)| KEY_VARIABLES.contains(&name.as_str()))
+            .map(|(_, key)| key.as_str().into())
+            .collect();
         from_file.retain(|(name, value)| !is_inherited(name) && !value.is_empty());
         let mut settings = Self::from_variables(from_file.iter().cloned().chain(inherited))?;
         // Clients such as Codex clear the environment, so DISPLAY may come from the file.
         from_file.retain(|(name, _)| !crate::ui::names_a_secret(name));
         settings.children.added = from_file;
+        settings.keys.extend(stored_keys);
         settings.env_file = Some(path);
         Ok(settings)
     }

@@ -69,6 +69,14 @@ fn env_files_work_as_people_save_them() {
 }
 
 #[test]
+fn a_key_in_the_env_file_is_masked_even_when_another_is_in_use() {
+    let setup = Setup::new().with("TYPESAFE_API_KEY", "inherited-key");
+    std::fs::write(setup.path("settings"), "TYPESAFE_API_KEY=stored-key").unwrap();
+    let shown = setup.cli(&["js", "--env-file", "settings", "-e", "'stored-key inherited-key'"]).1;
+    assert_eq!(shown.trim(), "•••••• ••••••");
+}
+
+#[test]
 fn a_malformed_env_file_names_its_line_and_no_value() {
     let setup = Setup::new();
     for (text, line) in [
