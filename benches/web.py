@@ -4,12 +4,13 @@ import json
 import time
 from contextlib import ExitStack, closing
 
+from devtools import Floor
 from harness import jev_bot, median, report, side_by_side, timed, until
 from native import VALUES
 from pages import FIVE_FIELDS, Site
 from peers import PEERS, JevBot
 
-RUNS = 15
+RUNS = 41
 THINKING_SECONDS = 0.3
 
 
@@ -64,7 +65,8 @@ def main() -> None:
     with ExitStack() as stack:
         peers = [stack.enter_context(closing(kind())) for kind in PEERS]
         report("Shown in ten steps", "bytes", {p.name: bytes_shown(p, site) for p in peers})
-        forms = {p.name: lambda p=p: fill_form(p, site)[0] for p in peers}
+        floor = stack.enter_context(closing(Floor()))
+        forms = {p.name: lambda p=p: fill_form(p, site)[0] for p in [*peers, floor]}
         report("Page form", "ms", side_by_side(RUNS, forms))
         for peer in peers:
             peer.open(f"{site.url}/links")
