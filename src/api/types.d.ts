@@ -22,6 +22,7 @@ interface UiElement {
   value?: string;
   checked?: boolean;
   expanded?: boolean;
+  invalid?: boolean;
   selected?: boolean;
   options?: string[];
   context?: string;

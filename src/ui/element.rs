@@ -27,6 +27,9 @@ pub struct Element {
     pub expanded: Option<bool>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub selected: bool,
+    /// The page has rejected its value.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub invalid: bool,
     /// What a pop-up offers, where that is known without opening it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub options: Vec<String>,
@@ -163,7 +166,8 @@ impl Element {
 
     /// Changes whenever anything that a read shows of it does.
     pub fn state_hash(&self) -> u64 {
-        let flags = (self.disabled, self.checked, self.expanded, self.selected, self.filled);
+        let flags =
+            (self.disabled, self.checked, self.expanded, self.selected, self.filled, self.invalid);
         hash_of((&self.role, &self.label, &self.value, &self.options, flags))
     }
 }

@@ -163,6 +163,7 @@ fn write_row(text: &mut String, element: &Element, depth: usize, limit: usize) {
         (element.selected, "selected"),
         (element.expanded == Some(true), "expanded"),
         (element.expanded == Some(false), "collapsed"),
+        (element.invalid, "invalid"),
         (element.disabled, "disabled"),
         (!element.role.is_control() && element.is_control(), "clickable"),
     ];

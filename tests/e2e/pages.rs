@@ -327,3 +327,15 @@ fn a_read_has_the_menu_that_shows_some_frames_after_its_click() {
     rows(&mut bot).has("AXPopUpButton \"Size\" = \"Large\"").has("AXProgressIndicator = \"30\"");
     bot.ok("await tab.click('More'); await tab.getAXState()").has("Rename");
 }
+
+#[test]
+fn a_read_shows_which_field_kept_a_form_from_being_submitted() {
+    let (site, mut bot) = open(
+        "<form onsubmit='report(`sent`); return false'><input aria-label=Name required><button>Go</button></form>",
+    );
+    rows(&mut bot).lacks("invalid");
+    bot.ok("await tab.click('Go'); await tab.getAXState()").has("~1 AXTextField \"Name\" invalid");
+    bot.ok("await tab.setValue(1, 'Ada'); await tab.click('Go'); await tab.getAXState()")
+        .lacks("invalid");
+    assert_eq!(site.reports(), ["sent"]);
+}

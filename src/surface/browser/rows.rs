@@ -31,6 +31,7 @@ const MIXED: u32 = 64;
 const ON_SCREEN: u32 = 128;
 const CLICKABLE: u32 = 256;
 const FILLED: u32 = 512;
+const INVALID: u32 = 1024;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -87,6 +88,7 @@ impl Row {
             expanded: has(EXPANDABLE).then(|| has(EXPANDED)),
             selected: has(SELECTED),
             filled: has(FILLED),
+            invalid: has(INVALID),
             visibility: if has(ON_SCREEN) { Visibility::OnScreen } else { Visibility::OffScreen },
             frame: Some(Rect { x: self.x, y: self.y, width: self.width, height: self.height }),
             identity: document << 32 | self.id,

@@ -14,25 +14,29 @@ function lineageOf(element) {
   return lineage;
 }
 
-/** @param {Element[]} lineage */
-function isInert(lineage) {
+/**
+ * The browser gives such an element no focus, but lets a script set its value.
+ * @param {Element} element
+ */
+function isInert(element) {
   const modal = topModal();
-  const nearest = lineage.find((node) => node === modal || node.hasAttribute("inert"));
+  const nearest = lineageOf(element).find((node) => node === modal || node.hasAttribute("inert"));
   return nearest ? nearest !== modal : Boolean(modal);
 }
 
 /**
  * A dialog made of ordinary elements leaves the page able to take the focus. Its backdrop tells it
  * from a banner that only calls itself a dialog.
- * @param {Element[]} lineage
+ * @param {Element} element
  */
-function isUnderBackdrop(lineage) {
+function isUnderBackdrop(element) {
   const dialogs = [...document.querySelectorAll("[role=dialog],[role=alertdialog]")];
   if (!dialogs.some((dialog) => dialog.checkVisibility({ visibilityProperty: true }))) return false;
+  const lineage = lineageOf(element);
   // Below the fold of its own dialog, it would seem to be under that dialog's backdrop.
   if (dialogs.some((dialog) => lineage.includes(dialog)))
-    lineage[0].scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
-  const { x, y, width, height } = lineage[0].getBoundingClientRect();
+    element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  const { x, y, width, height } = element.getBoundingClientRect();
   const stack = document.elementsFromPoint(
     Math.min(Math.max(x + width / 2, 1), document.documentElement.clientWidth - 2),
     Math.min(Math.max(y + height / 2, 1), innerHeight - 2),
@@ -47,9 +51,11 @@ function isUnderBackdrop(lineage) {
   });
 }
 
-/** @param {Element} element */
-function ensureNoDialogOver(element) {
-  const lineage = lineageOf(element);
-  if (isInert(lineage) || isUnderBackdrop(lineage))
+/**
+ * @param {Element} element
+ * @param {boolean} [mayBeInert] Whether nothing else will show that, as a refused focus would.
+ */
+function ensureNoDialogOver(element, mayBeInert = false) {
+  if (isUnderBackdrop(element) || (mayBeInert && isInert(element)))
     throw new Refusal("refused", "a dialog is in front of it");
 }

@@ -118,8 +118,10 @@ async function takeFocus(id, purpose, retry) {
   if (subject instanceof HTMLElement || subject instanceof SVGElement) subject.focus();
   // Some fields select themselves a moment after they get the focus.
   if (!replaces && !hadFocus) await nextTask();
-  if (activeElement() !== subject)
+  if (activeElement() !== subject) {
+    ensureNoDialogOver(subject, true);
     throw new Refusal("refused", "it did not take the focus; click it first");
+  }
   if (replaces || !hadFocus) {
     if (isField(subject)) subject.select();
     else if (roleOf(subject) === "textarea") getSelection()?.selectAllChildren(subject);
@@ -134,7 +136,7 @@ async function takeFocus(id, purpose, retry) {
  * @param {number} id
  */
 function guardAroundFrame(id) {
-  ensureNoDialogOver(resolve(id).subject);
+  ensureNoDialogOver(resolve(id).subject, true);
   arm();
 }
 
@@ -199,7 +201,7 @@ function finishEdit(text, replaces) {
  */
 function assign(id, value) {
   const { subject } = ensureUsable(id);
-  ensureNoDialogOver(subject);
+  ensureNoDialogOver(subject, true);
   if (subject instanceof HTMLSelectElement) {
     const options = choicesOf(subject);
     const tests = [

@@ -33,6 +33,7 @@ const FLAG = {
   onScreen: 128,
   clickable: 256,
   filled: 512,
+  invalid: 1024,
 };
 /** Elements whose children are never shown as they are. */
 const OPAQUE = new Set(["video", "audio", "title", "desc", "defs"]);
@@ -169,6 +170,9 @@ function flagsOf(element, role) {
   if (expanded !== null) flags |= FLAG.expandable | (expanded === "true" ? FLAG.expanded : 0);
   if (element.ariaSelected === "true") flags |= FLAG.selected;
   if (role === "password" && shownValue(element, role)) flags |= FLAG.filled;
+  // The bubble that says why a form was not submitted is no part of the page.
+  if (role !== "link" && element.matches(":user-invalid,[aria-invalid=true]"))
+    flags |= FLAG.invalid;
   return flags;
 }
 
