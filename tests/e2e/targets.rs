@@ -233,3 +233,13 @@ fn typing_goes_on_where_several_paragraphs_ended() {
     bot.ok("await tab.selectText({label: 'Story'}, 'One', {selectionType: 'cursor_after'}); await tab.typeText('\\nTwo\\nThree'); await tab.pressKey('mod+b'); await tab.typeText('!'); await tab.click('Save')");
     assert_eq!(site.reports(), ["<p>One</p><p>Two</p><p>Three<b>!</b></p><p>End</p>"]);
 }
+
+#[test]
+fn a_letter_with_a_blank_line_is_confirmed_in_a_bare_editor() {
+    let (site, mut bot) = open(
+        "<div id=letter contenteditable aria-label=Letter></div><button onclick='report(letter.innerHTML)'>Save</button>",
+    );
+    bot.ok("await tab.setValue({label: 'Letter'}, 'Hi\\n\\nBye'); await tab.click('Save')")
+        .has("confirmed");
+    assert_eq!(site.reports(), ["Hi<div><br></div><div>Bye</div>"]);
+}

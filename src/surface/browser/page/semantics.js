@@ -313,20 +313,25 @@ function shownValue(element, role) {
   // The `value` of a button or a list item is not what it shows.
   if ("value" in element && !element.matches("button,li"))
     return String(element.value).toWellFormed();
-  if (role === "textarea" && element instanceof HTMLElement) {
-    // Editors make a paragraph of each line, and end an empty one with a break.
-    const blocks = [...element.childNodes];
-    const isLines = blocks.every(
-      (block) => block instanceof HTMLElement && getComputedStyle(block).display === "block",
-    );
-    const lines = isLines ? /** @type {HTMLElement[]} */ (blocks) : [element];
-    return lines
-      .map((line) => line.innerText.replace(/\n$/, ""))
-      .join("\n")
-      .replaceAll("\u00a0", " ")
-      .toWellFormed();
-  }
+  if (role === "textarea" && element instanceof HTMLElement)
+    return linesOf(element).join("\n").replaceAll("\u00a0", " ").toWellFormed();
   return element.getAttribute("aria-valuenow") ?? clean(textOf(element));
+}
+
+/**
+ * Editors make a block of each line, and end an empty one with a break. The browser's own leaves
+ * the first line bare.
+ * @param {HTMLElement} editor
+ */
+function linesOf(editor) {
+  const lines = [...editor.childNodes].map((line, at) => {
+    if (line instanceof Text) return at === 0 && !line.data.includes("\n") ? line.data : null;
+    const isBlock = line instanceof HTMLElement && getComputedStyle(line).display === "block";
+    return isBlock ? line.innerText : null;
+  });
+  return (lines.every((line) => line !== null) ? lines : [editor.innerText]).map((line) =>
+    line.replace(/\n$/, ""),
+  );
 }
 
 /** @param {HTMLSelectElement} select */
