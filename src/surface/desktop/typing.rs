@@ -109,8 +109,8 @@ impl Window {
         foreground: bool,
     ) -> Result<Receipt> {
         let (text, before) = (typed.text(), self.fields());
-        if self.profile.is_mac() || field.is_some_and(|field| self.can_insert(field, text)) {
-            let on_mac = self.profile.is_mac();
+        let on_mac = self.profile.is_mac();
+        if on_mac || field.is_some_and(|field| self.can_insert(field, text)) {
             if on_mac {
                 ensure_stays_in(field, text)?;
             }

@@ -1,22 +1,18 @@
 // The object that the server calls. It is the value of the whole script.
 
-/* global Refusal, read, resolve, currentRoute, elementAt, parentOf, takeSuspects, adoptRoot, aim, aimThroughFrame, disarm, inputOver, hurry, settle, highlight, takeFocus, guardAroundFrame, describeFocus, noteTail, finishEdit, assign, offerPaste, selectText, scrollAround */
+/* global Refusal, read, resolve, currentRoute, elementAt, lineageOf, takeSuspects, adoptRoot, aim, aimThroughFrame, disarm, inputOver, hurry, settle, highlight, takeFocus, guardAroundFrame, describeFocus, noteTail, finishEdit, assign, offerPaste, selectText, scrollAround */
 /* exported agent */
 
 /** Its size, and text that changes when what it shows has navigated or scrolled. */
 function measureViewport() {
   const parts = [0.1, 0.5, 0.9];
   const panes = parts.flatMap((across) =>
-    parts.map((down) => {
-      let scrolled = 0;
-      for (
-        let node = elementAt(across * innerWidth, down * innerHeight);
-        node;
-        node = parentOf(node)
-      )
-        scrolled += node.scrollTop;
-      return scrolled;
-    }),
+    parts.map((down) =>
+      lineageOf(elementAt(across * innerWidth, down * innerHeight)).reduce(
+        (scrolled, node) => scrolled + node.scrollTop,
+        0,
+      ),
+    ),
   );
   return {
     size: [innerWidth, innerHeight],

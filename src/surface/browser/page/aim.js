@@ -1,6 +1,6 @@
 // Finding where to click.
 
-/* global INTERACTIVE, CONTAINERS, NAMED_BY_VALUE, Refusal, resolve, arm, nextFrame, elementAt, parentOf, labelsOf, isDisabled, roleOf, nameOf, textOf, clean */
+/* global INTERACTIVE, CONTAINERS, NAMED_BY_VALUE, Refusal, resolve, arm, nextFrame, elementAt, parentOf, lineageOf, labelsOf, isDisabled, roleOf, nameOf, textOf, clean */
 /* exported aim, aimThroughFrame, ensureUsable, highlight */
 
 const STEADY_MS = 1000;
@@ -75,16 +75,10 @@ function coveredBy(cover) {
  * @param {boolean} regardless
  */
 async function steady(element, regardless) {
-  let animated = regardless;
-  for (
-    let node = /** @type {Element | null} */ (element);
-    node && !animated;
-    node = parentOf(node)
-  ) {
-    animated = node
-      .getAnimations()
-      .some((animation) => animation.playState === "running" && animation.id !== "highlight");
-  }
+  const isMoving = (/** @type {Animation} */ { playState, id }) =>
+    playState === "running" && id !== "highlight";
+  const animated =
+    regardless || lineageOf(element).some((node) => node.getAnimations().some(isMoving));
   const place = () => JSON.stringify(element.getBoundingClientRect());
   for (
     let still = 0, end = performance.now() + STEADY_MS;

@@ -1,18 +1,11 @@
 // What a dialog has put out of a person's reach.
 
-/* global Refusal, elementAt, parentOf */
+/* global Refusal, elementAt, lineageOf */
 /* exported topModal, ensureNoDialogOver */
 
 /** The dialog that makes the rest of the page inert. Its backdrop is over any that opened earlier. */
 const topModal = () =>
   elementAt(0, 0)?.closest("dialog:modal") ?? [...document.querySelectorAll("dialog:modal")].at(-1);
-
-/** @param {Element | null} element */
-function lineageOf(element) {
-  const lineage = [];
-  for (let node = element; node; node = parentOf(node)) lineage.push(node);
-  return lineage;
-}
 
 /**
  * The browser gives such an element no focus, but lets a script set its value.

@@ -1,6 +1,6 @@
 // Focus, values, selections and scrolling.
 
-/* global Refusal, ensureUsable, resolve, idOf, arm, disarm, heardEvents, nextTask, nextFrame, choicesOf, ensureNoDialogOver, shadowOf, parentOf, roleOf, shownValue, clean */
+/* global Refusal, ensureUsable, resolve, idOf, arm, disarm, heardEvents, nextTask, twoFrames, choicesOf, ensureNoDialogOver, shadowOf, parentOf, roleOf, shownValue, clean */
 /* exported takeFocus, guardAroundFrame, describeFocus, noteTail, finishEdit, assign, offerPaste, selectText, scrollAround */
 
 /** Inputs that take no typed text in a fixed format. */
@@ -103,7 +103,7 @@ function beginEdit(field) {
  * @param {boolean} [retry]
  */
 async function takeFocus(id, purpose, retry) {
-  if (retry) await nextFrame().then(nextFrame);
+  if (retry) await twoFrames();
   const { subject } = ensureUsable(id);
   ensureNoDialogOver(subject);
   const replaces = purpose === "replace";

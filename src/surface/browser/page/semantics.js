@@ -1,7 +1,7 @@
 // What an element is and what it is called. The files of this folder share one function scope,
 // in a world that the page's own scripts cannot reach.
 
-/* exported INTERACTIVE, CONTAINERS, NAMED_BY_VALUE, NEVER_SHOWN, closedRoots, labelsByRoot, shadowOf, childrenOf, parentOf, clean, roleOf, nameOf, textOf, labelsOf, isRow, rowText, isDisabled, shownValue, choicesOf, elementAt */
+/* exported INTERACTIVE, CONTAINERS, NAMED_BY_VALUE, NEVER_SHOWN, closedRoots, labelsByRoot, shadowOf, childrenOf, parentOf, lineageOf, clean, roleOf, nameOf, textOf, labelsOf, isRow, rowText, isDisabled, shownValue, choicesOf, elementAt */
 
 const CONTROLS = new Set(
   "button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option treeitem textbox searchbox combobox spinbutton slider".split(
@@ -108,6 +108,16 @@ function parentOf(node) {
   if (!(parent instanceof Element)) return null;
   const slots = shadowOf(parent)?.querySelectorAll("slot") ?? [];
   return [...slots].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
+}
+
+/**
+ * The element and those that it is rendered inside, innermost first.
+ * @param {Element | null} element
+ */
+function lineageOf(element) {
+  const lineage = [];
+  for (let node = element; node; node = parentOf(node)) lineage.push(node);
+  return lineage;
 }
 
 /**

@@ -1,7 +1,7 @@
 // Waiting for a document to finish reacting to input.
 
 /* global read */
-/* exported nextTask, nextFrame, watchForRestyling, settle */
+/* exported nextTask, nextFrame, twoFrames, watchForRestyling, settle */
 
 const QUIET_MS = 12;
 const SETTLE_MS = 300;
@@ -16,6 +16,7 @@ const nextFrame = () =>
     requestAnimationFrame(resolve);
     setTimeout(resolve, 50);
   });
+const twoFrames = () => nextFrame().then(nextFrame);
 
 /** Whether input has added or restyled an element. Pop-ups begin so, and show some frames later. */
 let isRestyled = false;
@@ -48,11 +49,11 @@ async function settle(scrolled, reads) {
     attributes: true,
   });
   const end = performance.now() + SETTLE_MS;
-  if (scrolled || isRestyled) await nextFrame().then(nextFrame);
+  if (scrolled || isRestyled) await twoFrames();
   await nextTask();
   while ((changed || isFadingIn()) && performance.now() < end) {
     changed = false;
-    await (isRestyled ? nextFrame().then(nextFrame) : sleep(QUIET_MS));
+    await (isRestyled ? twoFrames() : sleep(QUIET_MS));
   }
   observer.disconnect();
   restyling.disconnect();
