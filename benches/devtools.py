@@ -1,24 +1,25 @@
-"""The floor for the page form: its DevTools calls alone, with nothing checked or waited for."""
+"""The floor for a job on a page: its DevTools calls alone, with nothing checked."""
 
 import json
 import os
 import subprocess
 import tempfile
-import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from harness import SCRATCH, environment
-from peers import AS_ROOT, CHROMIUM, JevBot
+from page_jobs import Step
+from peers import AS_ROOT, CHROMIUM, Peer
 
 FLAGS = """--headless --remote-debugging-pipe --no-first-run --disable-background-networking
-    --disable-component-update --disable-sync --window-size=1280,900
+    --disable-component-update --disable-sync --window-size=1280,900 --allow-pre-commit-input
     --disable-features=DeferRendererTasksAfterInput""".split()
 NO_AUTOFILL = {"autofill": {"profile_enabled": False, "credit_card_enabled": False}}
 
 
-class Floor(JevBot):
-    name = "Floor: bare DevTools calls"
+class Floor(Peer):
+    name = "Bare calls"
 
     def __init__(self) -> None:
         profile = Path(tempfile.mkdtemp(dir=SCRATCH.name))
@@ -36,6 +37,7 @@ class Floor(JevBot):
         tab = self.call("Target.createTarget", url="about:blank")
         self.session = self.call("Target.attachToTarget", flatten=True, **tab)
         self.call("Emulation.setFocusEmulationEnabled", enabled=True)
+        self.call("Page.enable")
 
     def send(self, method: str, **params: Any) -> None:
         assert self.browser.stdin
@@ -43,45 +45,69 @@ class Floor(JevBot):
         message = {"id": self.last_id, "method": method, "params": params, **self.session}
         os.write(self.browser.stdin.fileno(), json.dumps(message).encode() + b"\0")
 
-    def call(self, method: str, **params: Any) -> dict:
+    def receive(self) -> dict:
         assert self.browser.stdout
-        self.send(method, **params)
-        while True:
-            while b"\0" not in self.unread:
-                received = os.read(self.browser.stdout.fileno(), 1 << 20)
-                assert received, "the browser has quit"
-                self.unread += received
-            text, self.unread = self.unread.split(b"\0", 1)
-            if (message := json.loads(text)).get("id") == self.last_id:
-                return message["result"]
+        while b"\0" not in self.unread:
+            received = os.read(self.browser.stdout.fileno(), 1 << 20)
+            assert received, "the browser has quit"
+            self.unread += received
+        text, self.unread = self.unread.split(b"\0", 1)
+        return json.loads(text)
 
-    def evaluate(self, source: str) -> Any:
-        reply = self.call("Runtime.evaluate", expression=source, returnByValue=True)
-        return reply["result"].get("value")
+    def call(self, method: str, **params: Any) -> dict:
+        self.send(method, **params)
+        while (message := self.receive()).get("id") != self.last_id:
+            pass
+        return message["result"]
+
+    def value(self, expression: str) -> Any:
+        reply = self.call("Runtime.evaluate", expression=expression, returnByValue=True)
+        return reply.get("result", {}).get("value")
+
+    def evaluate(self, expression: str) -> str:
+        return json.dumps(self.value(expression))
+
+    def await_page(self) -> None:
+        while self.receive().get("method") != "Page.domContentEventFired":
+            pass
 
     def open(self, url: str) -> str:
-        self.call("Page.navigate", url=url)
-        time.sleep(0.1)
+        self.send("Page.navigate", url=url)
+        self.await_page()
         return self.read()
 
-    def ref(self, label: str, snapshot: str) -> str:
-        return f"document.querySelector('[name={label}]') ?? document.querySelector('button')"
-
-    def act(self, values: dict[str, str], clicks: list[str]) -> str:
-        for field, text in values.items():
-            self.evaluate(f"({field}).select()")
-            self.call("Input.insertText", text=text)
-        for control in clicks:
-            box = self.evaluate(f"({control}).getBoundingClientRect().toJSON()")
-            point = {"x": box["x"] + 5, "y": box["y"] + 5}
+    def take(self, step: Step) -> None:
+        element = f"document.querySelector({json.dumps(step.target.css)})"
+        if step.verb == "fill":
+            self.value(f"{element}.select()")
+            self.call("Input.insertText", text=step.text)
+        elif step.verb == "select":
+            self.value(f"{element}.value = {json.dumps(step.text)}")
+        elif step.verb == "press":
+            key = {"key": step.text, "windowsVirtualKeyCode": 13}
+            self.send("Input.dispatchKeyEvent", type="keyDown", text="\r", **key)
+            self.call("Input.dispatchKeyEvent", type="keyUp", **key)
+        else:
+            place = "getBoundingClientRect().toJSON()"
+            box = self.value(f"{element}.scrollIntoViewIfNeeded(), {element}.{place}")
+            point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
             press = point | {"button": "left", "clickCount": 1}
             self.send("Input.dispatchMouseEvent", type="mouseMoved", **point)
             self.send("Input.dispatchMouseEvent", type="mousePressed", **press)
             self.call("Input.dispatchMouseEvent", type="mouseReleased", **press)
-        return self.read()
+        if step.loads:
+            self.await_page()
+
+    def prepare(self, steps: list[Step], aim: str) -> Callable[[], str]:
+        def take_steps() -> str:
+            for step in steps:
+                self.take(step)
+            return self.read()
+
+        return take_steps
 
     def read(self) -> str:
-        return self.evaluate("document.body.innerText")
+        return self.value("document.body.innerText")
 
     def close(self) -> None:
         self.send("Browser.close")

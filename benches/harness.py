@@ -137,11 +137,11 @@ def form_command() -> list[str]:
 
 
 @contextlib.contextmanager
-def form() -> Iterator[tuple[int, Callable[[], list[dict]]]]:
+def form(buttons: int = 0) -> Iterator[tuple[int, Callable[[], list[dict]]]]:
     """A new native form: its pid, and a function that gives what has been submitted."""
     with tempfile.NamedTemporaryFile("r", dir=SCRATCH.name) as file:
         record = Path(file.name)
-        process = subprocess.Popen([*form_command(), file.name])
+        process = subprocess.Popen([*form_command(), file.name, str(buttons)])
 
         def submitted() -> list[dict]:
             events = map(json.loads, record.read_text().splitlines())
@@ -155,12 +155,10 @@ def form() -> Iterator[tuple[int, Callable[[], list[dict]]]]:
             process.wait()
 
 
-def select_form(pid: int) -> str:
-    """JavaScript that makes `app` the form."""
-    return f"""let found
-        while (!(found = (await cua.listWindows({{emit: false}})).windows
-            .find((w) => w.pid == {pid} && w.title == 'Test form')));
-        let app = await cua.getWindow(found.pid, found.window_id);"""
+def chosen(jobs: list) -> list:
+    """JOBS=WORDS keeps the jobs whose name has the words, and JOBS=open those that may be profiled."""
+    words = os.environ.get("JOBS", "")
+    return [it for it in jobs if (not it.is_kept_back if words == "open" else words in it.name)]
 
 
 def report(title: str, unit: str, figures: dict[str, float], ours: str = "jev-bot") -> None:

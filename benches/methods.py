@@ -34,6 +34,12 @@ CASES = [
     ("App: `paste` the same", EMPTY_EDITOR, f"await editor.paste({LONG})"),
     ("App: `pressKey`", "await editor.getAXState()", "await editor.pressKey('Left')"),
     ("App: `menu`", "await editor.getAXState()", "await editor.menu('Edit', 'Select All')"),
+    ("App: `getText`", f"await editor.setValue({{role: 'AXTextArea'}}, {LONG})", "await editor.getText()"),
+    ("App: `getTable`", "await widgets.getScreenshot()", "await widgets.getTable()"),
+    ("App: numbered screenshot", "0", "await widgets.getScreenshot({numbered: true})"),
+    ("App: `hover`", "let [h] = await widgets.find({label: 'togglebutton'})", "await widgets.hover(h)"),
+    ("App: `setFrame`", "0", "await editor.setFrame({x: Date.now() % 90, y: 40, width: 600, height: 400})"),
+    ("App: open a dialog, `waitForWindow`, `close`", "await editor.getAXState()", "await editor.pressKey('ctrl+o'); await (await editor.waitForWindow()).close()"),
     ("Tab: read, 2,000 elements", "0", "await tab.getAXState()"),
     ("Tab: `find`", "0", "await tab.find({text: 'Order 499'})"),
     ("Tab: `waitFor`, present", "await tab.evaluate('0')", "await tab.waitFor({label: 'Order 499'})"),
@@ -44,8 +50,19 @@ CASES = [
     ("Tab: `paste` the same", "await tab.setValue(note, '')", f"await tab.paste(note, {LONG})"),
     ("Tab: `scroll`", "0", "await tab.scroll(null, 'down')"),
     ("Tab: `evaluate`", "await tab.getAXState()", "await tab.evaluate('document.title')"),
+    ("Tab: `click` by `getByRole`", "await tab.getAXState()", "await tab.playwright.getByRole('button', {name: 'Ship'}).first().click()"),
+    ("Tab: `fill` by `getByLabel`", "await tab.getAXState()", "await tab.playwright.getByLabel('Note').fill('text')"),
+    ("Tab: `allTextContents`", "await tab.getAXState()", "await tab.playwright.locator('button').allTextContents()"),
+    ("Tab: `getText`", "0", "await tab.getText()"),
+    ("Tab: `getTable`", "0", "await tab.getTable()"),
+    ("Tab: numbered screenshot", "0", "await tab.getScreenshot({numbered: true})"),
+    ("Tab: `pdf`", "0", "await tab.pdf()"),
+    ("Tab: `setViewportSize`", "0", "await tab.setViewportSize({width: 1200 + Date.now() % 80, height: 800})"),
+    ("Tab: `dev.requests`", "0", "await tab.dev.requests()"),
+    ("Tab: `dev.logs`", "0", "await tab.dev.logs()"),
     ("Tab: `goto` and read, two frames", "await tab.goto('SITE/help')", "await tab.goto('SITE/frames'); await tab.getAXState()"),
     ("Tab: `click` in a cross-site frame", "let [, c] = await tab.find({role: 'checkbox'})", "await tab.click(c)"),
+    ("Tab: full-page screenshot", "await tab.goto('SITE/orders')", "await tab.getScreenshot({fullPage: true})"),
     ("Tab: open and close", "0", "await (await cua.createBrowserTab('SITE/help')).close()"),
 ]  # fmt: skip
 
@@ -106,22 +123,6 @@ def through_library(set_up: str, cases: list) -> list[float]:
         return [median(RUNS, lambda b=b, c=c: (run(b), run(c))[1]) for _, b, c in cases]
 
 
-def whole_commands(site: Site) -> None:
-    def command_ms(*arguments: str) -> float:
-        command = [BINARY, "--env-file", os.devnull, *arguments]
-        options = {"env": variables, "cwd": SCRATCH.name, "check": True, "capture_output": True}
-        return median(5, lambda: timed(lambda: subprocess.run(command, **options)))
-
-    variables, url = environment(**site.jev), f"{site.url}/form"
-    values = ["--value", "Name=Ada", "--value", "Email=a@example.com", "--value", "City=Oslo"]
-    script = f"""await (await cua.createBrowserTab('{url}'))
-        .act('Sign up', {{values: {{Name: 'Ada', Email: 'a@example.com', City: 'Oslo'}}}})"""
-    print(f"\n`js -e 0`, start to exit: {command_ms('js', '-e', '0'):.0f} ms")
-    print(f"`js` with one `act` of three requests: {command_ms('js', '-e', script):.0f} ms")
-    print(f"The same with --trace: {command_ms('--trace', 'runs', 'js', '-e', script):.0f} ms")
-    print(f"`run`, four requests: {command_ms('run', '--url', url, 'Sign up', *values):.0f} ms")
-
-
 def main() -> None:
     site = Site()
     set_up = SET_UP.replace("SITE", site.url)
@@ -133,4 +134,3 @@ def main() -> None:
     print("\n### Methods\n\n| ms | MCP | CLI | Library | Calls |\n|---|---|---|---|---|")
     for (name, _, _), *figures in columns:
         print(f"| {name} | {' | '.join(f'{figure:.0f}' for figure in figures)} |")
-    whole_commands(site)

@@ -1,88 +1,110 @@
-"""The native form, beside the driver's own server."""
+"""Whole jobs in apps, beside the driver's own server and its bare calls."""
 
 import json
+import os
 import time
 from collections.abc import Callable
 from functools import partial
 
-from harness import DRIVER, Client, form, jev_bot, report, select_form, side_by_side, timed, until
+from app_jobs import JOBS, Job, Step
+from harness import DRIVER, ON_MAC, Client, chosen, jev_bot, side_by_side, timed, until
 
-VALUES = {"Name": "Ada", "Email": "ada@example.com", "City": "Oslo"}
-RUNS = 5
+RUNS = int(os.environ.get("RUNS", 3))
 # An agent thinks between its read and its input, so no read is still fresh.
 THINKING_SECONDS = 1.2
 
 Task = Callable[[], str]
+Contender = Callable[[Client, int, list[Step], str], Task]
 
 
-def through_jev_bot(client: Client, pid: int) -> Task:
-    client.js(select_form(pid))
-    found = json.loads(client.js("JSON.stringify(await app.find({}))"))
-    number = {e.get("label"): e["index"] for e in found if e["role"] != "AXStaticText"}
-    client.js(f"await app.click({number['Subscribe']}); await app.click({number['Subscribe']})")
-    fill = "".join(
-        f"await app.setValue({number[name]}, '{text}');" for name, text in VALUES.items()
-    )
-    clicks = f"await app.click({number['Subscribe']}); await app.click({number['Submit']});"
-    return lambda: client.js(f"{fill}{clicks} await app.getAXState()")
+def through_jev_bot(client: Client, pid: int, steps: list[Step], aim: str) -> Task:
+    client.js(f"""let found
+        while (!(found = (await cua.listWindows({{emit: false}})).windows
+            .find((w) => w.pid == {pid} && w.title && w.is_on_screen)));
+        let app = await cua.getWindow(found.pid, found.window_id);""")
+
+    def statement(step: Step) -> str:
+        if step.verb == "press":
+            return f"await app.pressKey('{step.text}');"
+        target = json.dumps({"label": step.label} if step.label else {"role": "AXTextArea"})
+        if aim == "number":
+            target = client.js(
+                f"(await app.find({target})).findLast((it) => it.role != 'AXStaticText').index"
+            )
+        if step.verb == "click":
+            return f"await app.click({target});"
+        return f"await app.setValue({target}, '{step.text}');"
+
+    code = "".join(map(statement, steps))
+    return lambda: client.js(f"{code} await app.getAXState()")
 
 
-def driver_steps(client: Client, pid: int) -> tuple[dict, list[tuple[str, dict]]]:
+def driver_calls(
+    client: Client, pid: int, steps: list[Step]
+) -> tuple[dict, list[tuple[str, dict]]]:
+    """The driver is always given tokens, from a read that is not timed."""
+
     def find_window() -> dict | None:
         windows = client.result("list_windows", pid=pid)["structuredContent"]["windows"]
-        return next((window for window in windows if window["title"] == "Test form"), None)
+        return next((it for it in windows if it["title"] and it["is_on_screen"]), None)
 
     window = {"pid": pid, "window_id": until(find_window)["window_id"]}
-    state = client.result("get_window_state", **window, tree_format="elements")
-    token = {e.get("label"): e["element_token"] for e in state["structuredContent"]["elements"]}
-    for _ in range(2):
-        client.call("click", **window, element_token=token["Subscribe"])
-    steps = [("set_value", {"element_token": token[k], "value": v}) for k, v in VALUES.items()]
-    steps += [("click", {"element_token": token[name]}) for name in ("Subscribe", "Submit")]
-    return window, [(tool, window | arguments) for tool, arguments in steps]
+    reading = window | {"include_screenshot": False, "max_elements": 2000, "timeout_ms": 10_000}
+    state = client.result("get_window_state", **reading, tree_format="elements")
+    elements = state["structuredContent"]["elements"]
+
+    def call(step: Step) -> tuple[str, dict]:
+        if step.verb == "press":
+            *modifiers, key = step.text.split("+")
+            return "press_key", window | {
+                "key": key,
+                "modifiers": modifiers,
+                "delivery_mode": "foreground",
+            }
+        term, wanted = ("label", step.label) if step.label else ("role", "text")
+        token = next(it["element_token"] for it in elements if it.get(term) == wanted)
+        target = window | {"element_token": token}
+        return (
+            ("click", target)
+            if step.verb == "click"
+            else ("set_value", target | {"value": step.text})
+        )
+
+    return reading, list(map(call, steps))
 
 
-def through_single_tools(client: Client, pid: int) -> Task:
-    window, steps = driver_steps(client, pid)
+def through_single_tools(
+    client: Client, pid: int, steps: list[Step], _: str, **clicking: str
+) -> Task:
+    reading, calls = driver_calls(client, pid, steps)
 
     def task() -> str:
-        for tool, arguments in steps:
-            client.call(tool, **arguments)
-        return client.call("get_window_state", **window, include_screenshot=False)
+        for tool, arguments in calls:
+            client.call(tool, **arguments | (clicking if tool == "click" else {}))
+        return client.call("get_window_state", **reading)
 
     return task
 
 
-def through_run_steps(client: Client, pid: int) -> Task:
-    window, steps = driver_steps(client, pid)
-    listed = [{"tool": tool, "args": arguments} for tool, arguments in steps]
-    observe = window | {"include_screenshot": False}
-    return lambda: client.call("run_steps", steps=listed, observe=observe)
+def through_run_steps(client: Client, pid: int, steps: list[Step], _: str) -> Task:
+    reading, calls = driver_calls(client, pid, steps)
+    listed = [{"tool": tool, "args": arguments} for tool, arguments in calls]
+    return lambda: (
+        client.call("run_steps", steps=listed) + client.call("get_window_state", **reading)
+    )
 
 
-def through_run_script(client: Client, pid: int) -> Task:
-    window, steps = driver_steps(client, pid)
-    steps.append(("get_window_state", window | {"include_screenshot": False}))
-    calls = [f"await cua.call('{tool}', {json.dumps(arguments)});" for tool, arguments in steps]
-    script = f"{''.join(calls[:-1])} return {calls[-1]}"
-    return lambda: client.call("run_script", script=script)
-
-
-def sample(client: Client, prepare: Callable[[Client, int], Task]) -> float:
-    """Preparing ticks and unticks the box, since a session's first cursor move is free."""
-    with form() as (pid, submitted):
-        task, seen = prepare(client, pid), []
+def sample(job: Job, start: Callable[[], Client], contender: Contender) -> float:
+    """Each has a new server: a driver goes on drawing its cursor, which would slow down the next."""
+    with start() as client, job.start() as (pid, is_done):
+        time.sleep(THINKING_SECONDS / 2)
+        if job.before:
+            contender(client, pid, list(job.before), "selector")()
+        task, seen = contender(client, pid, job.steps, job.aim), []
         time.sleep(THINKING_SECONDS)
         ms = timed(lambda: seen.append(task()))
-        assert submitted() == [VALUES | {"subscribe": True, "Password": ""}], submitted()
-        assert "Thanks, Ada" in seen[0], seen
+        assert is_done(seen[0]), (job.name, seen)
         return ms
-
-
-def sample_new(start: Callable[[], Client], prepare: Callable[[Client, int], Task]) -> float:
-    """A driver goes on drawing its cursor, which would slow down whoever came next."""
-    with start() as client:
-        return sample(client, prepare)
 
 
 def default_driver() -> Client:
@@ -96,12 +118,19 @@ def tuned_driver() -> Client:
 
 
 def main() -> None:
+    # On Linux, a click with the window in front is the quickest.
+    clicking = {} if ON_MAC else {"delivery_mode": "foreground"}
     contenders = {
         "jev-bot": (jev_bot, through_jev_bot),
-        "cua-driver, single tools": (default_driver, through_single_tools),
-        "cua-driver, `run_steps`": (default_driver, through_run_steps),
-        "cua-driver, `run_script`": (default_driver, through_run_script),
-        "floor: tuned driver calls, unchecked": (tuned_driver, through_single_tools),
+        "Driver, single tools": (default_driver, through_single_tools),
+        "Driver, `run_steps`": (default_driver, through_run_steps),
+        "Bare calls": (tuned_driver, partial(through_single_tools, **clicking)),
     }
-    samplers = {name: partial(sample_new, *how) for name, how in contenders.items()}
-    report("Native form", "ms", side_by_side(RUNS, samplers))
+    print(f"\n### Jobs in apps\n\n| ms | Aim | {' | '.join(contenders)} | Driver over ours |")
+    print("|---" * (len(contenders) + 3) + "|")
+    # A Mac has the forms, and not the Linux apps.
+    for job in chosen(JOBS[:2] if ON_MAC else JOBS):
+        samplers = {name: partial(sample, job, *how) for name, how in contenders.items()}
+        ours, *theirs, _ = times = list(side_by_side(RUNS, samplers).values())
+        name, cells = job.name + " †" * job.is_kept_back, " | ".join(f"{it:.0f}" for it in times)
+        print(f"| {name} | {job.aim} | {cells} | {min(theirs) / ours:.2f} |", flush=True)

@@ -1,20 +1,31 @@
 """Pages, and a scripted Jev with the real one's delay, on loopback."""
 
+import contextlib
 import json
+import subprocess
+import tempfile
 import threading
 import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from collections.abc import Iterator
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
+from harness import ROOT, SCRATCH
+
+WEB_APPS = ROOT / "tests/fixtures/webapps"
+TODO_MVC = ROOT / "benches/node_modules/todomvc/examples"
 FIVE_FIELDS = ["Name", "Email", "City", "Street", "Company"]
 
 
-def form_page(names: list[str]) -> str:
-    fields = "".join(f"<p><label>{name} <input name={name}></label>" for name in names)
+def form_page(names: list[str], old: str = "") -> str:
+    fields = "".join(
+        f"<p><label>{name} <input name={name} value='{old}'></label>" for name in names
+    )
     return f"""<h1>Sign up</h1><form id=f>{fields}
     <p><label><input type=checkbox name=Subscribe> Subscribe</label><p><button>Submit</button></form>
     <p id=out>Not submitted</p><a href=/help>Help</a><script>
     f.onsubmit = (event) => {{
       event.preventDefault()
+      window.submitted = [...new FormData(f).values()]
       navigator.sendBeacon('/report', JSON.stringify(Object.fromEntries(new FormData(f))))
       out.textContent = 'Thanks, ' + f.Name.value
     }}</script>"""
@@ -25,11 +36,14 @@ def order_row(number: int) -> str:
     return f"<tr>{cells}<td><button><svg width=9 height=9></svg> Ship</button>"
 
 
+LINKS = "<ul>" + "".join(f"<li><a href=/help?{n}>Link {n}</a>" for n in range(1, 1501))
 PAGES = {
+    "/filled": form_page(FIVE_FIELDS[:3], "old"),
+    "/portal": form_page(FIVE_FIELDS[:3], "old") + LINKS,
     "/form": form_page(FIVE_FIELDS[:3]),
     "/five": form_page(FIVE_FIELDS),
     "/help": "<h1>Help</h1><p>Fill it in.</p>",
-    "/links": "<ul>" + "".join(f"<li><a href=/help?{n}>Link {n}</a>" for n in range(1, 1501)),
+    "/links": LINKS,
     "/orders": "<textarea aria-label=Note></textarea><select aria-label=Size><option>S<option>L"
     + "</select><table>"
     + "".join(map(order_row, range(1, 501))),
@@ -62,7 +76,7 @@ def decide(request: dict, one_field_at_a_time: bool) -> dict:
     return answers
 
 
-class Handler(BaseHTTPRequestHandler):
+class Handler(SimpleHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
     server: "Site"
@@ -75,7 +89,10 @@ class Handler(BaseHTTPRequestHandler):
         self.wfile.write(body.encode())
 
     def do_GET(self) -> None:
-        self.respond("<!doctype html><title>Bench</title>" + PAGES.get(self.path, ""))
+        if page := PAGES.get(self.path.split("?")[0]):
+            return self.respond(f"<!doctype html><title>Bench</title>{page}")
+        self.directory = str(TODO_MVC)
+        super().do_GET()
 
     def do_POST(self) -> None:
         body = self.rfile.read(int(self.headers["Content-Length"]))
@@ -104,3 +121,12 @@ class Site(ThreadingHTTPServer):
 
     def handle_error(self, request: object, client_address: object) -> None:
         """A browser that quits resets its connections."""
+
+
+@contextlib.contextmanager
+def web_apps(*names: str) -> Iterator[dict[str, str]]:
+    """Other people's software, by name and address."""
+    command = ["python3", "-B", WEB_APPS / "serve.py", tempfile.mkdtemp(dir=SCRATCH.name), *names]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+        assert server.stdout
+        yield json.loads(server.stdout.readline())

@@ -8,6 +8,11 @@ use jev_bot::{
 };
 use serde_json::{Map, Value, json};
 
+/// The binary has the same.
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const RUNS: usize = 5;
 
 /// A list of rows, each a text and a button.

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from harness import DRIVER, Client, jev_bot, median, report, timed
-from peers import PEERS, JevBot
+from peers import PEERS, Peer
 
 
-def start_ms(start: Callable[[], JevBot]) -> float:
+def start_ms(start: Callable[[], Peer]) -> float:
     peer = start()
     for client in vars(peer).values():
         if isinstance(client, Client):

@@ -1,33 +1,20 @@
-"""Browser work beside the peers, and `act` beside a loop of one action a request."""
+"""The size and time of reads beside the peers, and `act` beside a loop of one action a request."""
 
 import json
 import time
 from contextlib import ExitStack, closing
 
-from devtools import Floor
 from harness import jev_bot, median, report, side_by_side, timed, until
-from native import VALUES
+from page_jobs import FORM, Step, Target
 from pages import FIVE_FIELDS, Site
-from peers import PEERS, JevBot
+from peers import PEERS, Peer
 
-RUNS = 41
+HELP = Step("click", Target("link", "Help", "a"), loads="/help")
+RUNS = 21
 THINKING_SECONDS = 0.3
 
 
-def fill_form(peer: JevBot, site: Site) -> tuple[float, str]:
-    """The time that the input and its read take, and the page's first snapshot."""
-    site.reports.clear()
-    snapshot, seen = peer.open(f"{site.url}/form"), []
-    values = {peer.ref(name, snapshot): text for name, text in VALUES.items()}
-    clicks = [peer.ref(name, snapshot) for name in ("Subscribe", "Submit")]
-    time.sleep(THINKING_SECONDS)
-    ms = timed(lambda: seen.append(peer.act(values, clicks)))
-    assert until(lambda: site.reports) == [VALUES | {"Subscribe": "on"}], site.reports
-    assert "Thanks, Ada" in seen[0], seen
-    return ms, snapshot
-
-
-def read_links(peer: JevBot) -> float:
+def read_links(peer: Peer) -> float:
     seen: list[str] = []
     time.sleep(THINKING_SECONDS)
     ms = timed(lambda: seen.append(peer.read()))
@@ -35,10 +22,11 @@ def read_links(peer: JevBot) -> float:
     return ms
 
 
-def bytes_shown(peer: JevBot, site: Site) -> int:
+def bytes_shown(peer: Peer, site: Site) -> int:
     """Ten steps: open, read, three fields, a checkbox, Submit, read, a link, read."""
-    snapshot = fill_form(peer, site)[1]
-    assert "Fill it in" in peer.act({}, [peer.ref("Help", snapshot)]) or "Fill it" in peer.read()
+    peer.open(f"{site.url}/form")
+    assert "Thanks, Ada" in peer.prepare([step.numbered("") for step in FORM], "selector")()
+    assert "Fill it in" in peer.prepare([HELP], "selector")()
     return peer.client.shown
 
 
@@ -65,9 +53,6 @@ def main() -> None:
     with ExitStack() as stack:
         peers = [stack.enter_context(closing(kind())) for kind in PEERS]
         report("Shown in ten steps", "bytes", {p.name: bytes_shown(p, site) for p in peers})
-        floor = stack.enter_context(closing(Floor()))
-        forms = {p.name: lambda p=p: fill_form(p, site)[0] for p in [*peers, floor]}
-        report("Page form", "ms", side_by_side(RUNS, forms))
         for peer in peers:
             peer.open(f"{site.url}/links")
         reads = {p.name: lambda p=p: read_links(p) for p in peers}

@@ -6,7 +6,9 @@ import sys
 
 ON_MAC = sys.platform == "darwin"
 APP = "com.apple.calculator" if ON_MAC else "galculator"
-KEYS = ["1", "6", "multiply", "7", "equals"] if ON_MAC else ["1", "6", "*", "7", "="]
+# On macOS the keys' ids are the same in every language.
+TERM = "id" if ON_MAC else "label"
+KEYS = ["One", "Six", "Multiply", "Seven", "Equals"] if ON_MAC else ["1", "6", "*", "7", "="]
 
 server = subprocess.Popen([sys.argv[1]], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
@@ -32,7 +34,7 @@ identity = {"name": "demo", "version": "1"}
 request("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=identity)
 send(method="notifications/initialized")
 js(f"let app = await cua.getApp('{APP}')")
-js(f"for (const key of {KEYS}) await app.click(key + ' button')")
+js(f"for (const key of {KEYS}) await app.click({{role: 'button', {TERM}: key}})")
 js("let [display] = await app.waitFor({text: '112'}); await app.getAXState()")
 js("`The calculator says 16 × 7 = ${display.value ?? display.label}`")
 server.communicate()

@@ -1,6 +1,7 @@
-//! What every child process needs: its stderr drained, and kept for an error message.
+//! What child processes need: this program's own path, and their stderr drained.
 
-use std::sync::Arc;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use tokio::io::AsyncReadExt;
@@ -10,7 +11,24 @@ use tokio::task::JoinHandle;
 use crate::sync::Lock;
 use crate::ui::text::excerpt;
 
+/// The hidden first arguments that give this program another job.
+pub const WORKER: &str = "__worker";
+pub const HOLDER: &str = "__browser";
+pub const KEEPER: &str = "__clipboard";
 const KEPT_BYTES: usize = 600;
+
+/// This program, once it is known to take those arguments.
+static OWN_PROGRAM: OnceLock<PathBuf> = OnceLock::new();
+
+pub fn note_own_program() {
+    if let Ok(program) = std::env::current_exe() {
+        let _ = OWN_PROGRAM.set(program);
+    }
+}
+
+pub fn own_program() -> Option<PathBuf> {
+    OWN_PROGRAM.get().cloned().or_else(|| which::which("jev-bot").ok())
+}
 
 pub struct StderrTail {
     tail: Arc<Lock<Vec<u8>>>,

@@ -1,13 +1,10 @@
-//! The one error type: a code for programs and a message for people.
+//! The error that leaves the library: a code for programs and a message for people.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// A failure. The message names the cause and the next step.
-///
-/// An `Error` from an input method means that the input was not sent. Input whose
-/// outcome is uncertain is a receipt, never an error.
+/// A failure as it is shown. The message names the cause and the next step.
 #[derive(Debug, Clone, thiserror::Error, Serialize)]
 #[error("{message}")]
 pub struct Error {
@@ -16,7 +13,7 @@ pub struct Error {
 }
 
 /// Why a call failed or a run ended. Scripts see it as `error.code` or `result.code`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Code {
@@ -74,19 +71,3 @@ impl std::fmt::Display for Code {
         self.serialize(f)
     }
 }
-
-/// Builds an [`Error`] from a code and a format string.
-macro_rules! fault {
-    ($code:ident, $($message:tt)+) => {
-        $crate::error::Code::$code.error(format!($($message)+))
-    };
-}
-
-/// Returns early with [`fault!`].
-macro_rules! bail {
-    ($($fault:tt)+) => {
-        return Err($crate::error::fault!($($fault)+))
-    };
-}
-
-pub(crate) use {bail, fault};

@@ -16,18 +16,27 @@
 //! }
 //! ```
 
+mod access;
 mod act;
 mod api;
 mod child;
 #[doc(hidden)]
 pub mod cli;
+mod command;
+#[cfg(test)]
+mod declarations;
 mod error;
+mod event;
+mod executor;
+mod failure;
+mod helper;
+mod image;
 mod jev;
 mod mcp;
 mod output;
+mod place;
 mod repl;
 mod run;
-mod services;
 mod session;
 mod settings;
 mod surface;
@@ -37,14 +46,14 @@ mod ui;
 
 pub use async_trait::async_trait;
 pub use error::{Code, Error, Result};
+pub use executor::{CallFailure, Driver, Platform, Profile, Reply};
+pub use helper::serve_worker_if_asked;
+pub use image::Image;
 pub use jev::{Chooser, Question, Request};
 pub use mcp::Server;
 pub use output::{Block, Output};
-pub use repl::serve_worker_if_asked;
 pub use session::{Session, SessionBuilder};
 pub use settings::{BrowserChoice, BrowserSettings, Endpoint, Settings};
-pub use surface::Image;
-pub use surface::desktop::{CallFailure, Driver, Platform, Profile, Reply};
 pub use tokio_util::sync::CancellationToken;
 
 /// Property tests that try the same cases on every run.

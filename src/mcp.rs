@@ -34,11 +34,14 @@ pub struct Server {
 struct JsArguments {
     code: String,
     title: Option<String>,
-    timeout_ms: Option<u64>,
+    /// Some clients write every number with a fraction.
+    timeout_ms: Option<f64>,
 }
 
 impl Server {
+    /// This turns on the session's file guard and app guard, since a client may have no shell.
     pub fn new(session: Arc<Session>) -> Self {
+        session.guard();
         Self { session, manual_shown: AtomicBool::new(false) }
     }
 
@@ -57,17 +60,23 @@ impl Server {
                 ));
             }
         };
-        let timeout = arguments.timeout_ms.map_or(DEFAULT_TIMEOUT, Duration::from_millis);
+        let timeout =
+            arguments.timeout_ms.map_or(DEFAULT_TIMEOUT, |ms| Duration::from_millis(ms as u64));
         let mut output = tokio::select! {
-            output = self.session.execute_with(&arguments.code, timeout, &context.ct) => output,
+            output = self.session.execute_into(Output::for_client(), &arguments.code, timeout, &context.ct) => output,
             never = report_progress(context) => match never {},
         };
         if output.blocks.is_empty() {
             output.text("(no output)");
         }
         // The result of a cancelled call is never seen.
-        if !context.ct.is_cancelled() && !self.manual_shown.swap(true, Ordering::Relaxed) {
-            output.blocks.push(Block::Text(manual()));
+        if !context.ct.is_cancelled()
+            && !self.manual_shown.load(Ordering::Relaxed)
+            && let manual = manual()
+            && output.has_room_for(&manual)
+        {
+            self.manual_shown.store(true, Ordering::Relaxed);
+            output.blocks.push(Block::Text(manual));
         }
         output
     }
@@ -85,7 +94,7 @@ impl Server {
 
 async fn report_progress(context: &RequestContext<RoleServer>) -> std::convert::Infallible {
     if let Some(token) = context.meta.get_progress_token() {
-        for seconds in 1u32.. {
+        for seconds in 1..=u32::MAX {
             tokio::time::sleep(PROGRESS_EVERY).await;
             let progress = ProgressNotificationParam::new(token.clone(), seconds.into())
                 .with_message(format!("Running for {seconds} s"));
@@ -102,7 +111,7 @@ fn tools() -> Vec<Tool> {
         "properties": {
             "code": {"type": "string", "minLength": 1, "maxLength": MAX_CODE_CHARS},
             "title": {"type": "string", "minLength": 1, "maxLength": MAX_TITLE_CHARS, "description": "What this call does, for the user"},
-            "timeout_ms": {"type": "integer", "minimum": 1, "maximum": MAX_TIMEOUT.as_millis(), "default": DEFAULT_TIMEOUT.as_millis()},
+            "timeout_ms": {"type": "integer", "minimum": 1, "maximum": MAX_TIMEOUT.as_millis(), "default": DEFAULT_TIMEOUT.as_millis(), "description": "30000 unless given, and 300000 at most"},
         },
         "required": ["code"],
         "additionalProperties": false,

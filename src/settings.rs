@@ -7,7 +7,8 @@ use etcetera::BaseStrategy;
 use secrecy::SecretString;
 use url::Url;
 
-use crate::error::{Result, bail, fault};
+use crate::error::Result;
+use crate::failure::{bail, fault};
 use crate::ui::text::quote_short;
 
 const KEY_VARIABLES: [&str; 3] = ["TYPESAFE_API_KEY", "OPENJEV_API_KEY", "OPENROUTER_API_KEY"];
@@ -30,6 +31,7 @@ pub struct Settings {
     /// Print Jev's probabilities and timings on stderr.
     pub debug: bool,
     pub log_filter: Option<String>,
+    pub(crate) access: AccessSettings,
     pub(crate) env_file: Option<PathBuf>,
     pub(crate) children: ChildEnvironment,
     pub(crate) keys: Vec<SecretString>,
@@ -65,11 +67,11 @@ pub enum BrowserChoice {
 }
 
 impl std::str::FromStr for BrowserChoice {
-    type Err = crate::Error;
+    type Err = crate::error::Error;
 
     fn from_str(text: &str) -> Result<Self> {
         let has_port = text.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());
-        Ok(match text {
+        Ok(match &*text.to_lowercase() {
             "auto" => Self::Auto,
             "yours" => Self::Yours,
             "own" => Self::Own,
@@ -80,6 +82,15 @@ impl std::str::FromStr for BrowserChoice {
             ),
         })
     }
+}
+
+/// What the user has allowed beyond the defaults, or has confined us to.
+#[derive(Debug, Clone)]
+pub(crate) struct AccessSettings {
+    pub home: PathBuf,
+    pub files: Vec<PathBuf>,
+    pub apps: Vec<String>,
+    pub only: Vec<String>,
 }
 
 /// How a child's environment differs from ours.
@@ -95,7 +106,12 @@ impl ChildEnvironment {
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.added.iter().any(|(added, _)| added == name) || std::env::var_os(name).is_some()
+        self.get(name).is_some()
+    }
+
+    pub fn get(&self, name: &str) -> Option<String> {
+        let added = self.added.iter().rfind(|(added, _)| added == name);
+        added.map(|(_, value)| value.clone()).or_else(|| std::env::var(name).ok())
     }
 
     pub fn command(&self, program: &Path) -> tokio::process::Command {
@@ -151,7 +167,7 @@ impl Settings {
     /// Settings from the given variables. A blank value counts as unset.
     pub fn from_variables(variables: impl IntoIterator<Item = (String, String)>) -> Result<Self> {
         let variables = Variables(variables.into_iter().collect());
-        let data = home().join(".local/share/jev-bot");
+        let data = data_folder();
         Ok(Self {
             driver_bin: variables.path("CUA_DRIVER_BIN"),
             driver_socket: variables.path("CUA_DRIVER_SOCKET"),
@@ -171,6 +187,12 @@ impl Settings {
             },
             debug: variables.flag("JEV_DEBUG")?,
             log_filter: variables.get("RUST_LOG").map(Into::into),
+            access: AccessSettings {
+                home: home(),
+                files: variables.folders("JEV_ALLOW_FILES")?,
+                apps: variables.list("JEV_ALLOW_APPS", &[]),
+                only: variables.only()?,
+            },
             env_file: None,
             children: ChildEnvironment::default(),
             keys: KEY_VARIABLES
@@ -222,8 +244,37 @@ impl Variables {
     }
 
     fn path(&self, name: &str) -> Option<PathBuf> {
-        let value = self.get(name)?;
-        Some(value.strip_prefix("~/").map_or_else(|| value.into(), |rest| home().join(rest)))
+        self.get(name).map(expand_home)
+    }
+
+    /// Items are separated by commas, semicolons, line breaks or any of `others`.
+    fn list(&self, name: &str, others: &[char]) -> Vec<String> {
+        let is_separator = |c: char| ",;\n".contains(c) || others.contains(&c);
+        let items = self.get(name).unwrap_or_default().split(is_separator);
+        let items = items.map(|item| item.trim().trim_matches(['"', '\'']));
+        // A folder or a site's path covers all that is under it anyway.
+        let items = items.map(|item| item.strip_suffix("/*").unwrap_or(item));
+        items.filter(|item| !item.is_empty()).map(Into::into).collect()
+    }
+
+    fn folders(&self, name: &str) -> Result<Vec<PathBuf>> {
+        let folders: Vec<_> = self.list(name, &[':']).iter().map(expand_home).collect();
+        if !folders.iter().all(|folder| folder.is_absolute()) {
+            bail!(
+                InvalidArgument,
+                "{name} takes full paths of folders, with commas between them, such as ~/.config/app,/etc/ssh."
+            );
+        }
+        Ok(folders)
+    }
+
+    /// A list that was meant to confine us must not turn out to allow everything.
+    fn only(&self) -> Result<Vec<String>> {
+        let only = self.list("JEV_ONLY", &[]);
+        if only.is_empty() && self.get("JEV_ONLY").is_some() {
+            bail!(InvalidArgument, "JEV_ONLY takes apps and sites, such as TextEdit,example.com.");
+        }
+        Ok(only)
     }
 
     fn flag(&self, name: &str) -> Result<bool> {
@@ -278,6 +329,11 @@ impl Variables {
     }
 }
 
+pub(crate) fn expand_home(path: impl AsRef<Path>) -> PathBuf {
+    let path = path.as_ref();
+    path.strip_prefix("~").map_or_else(|_| path.into(), |rest| home().join(rest))
+}
+
 fn process_variables() -> impl Iterator<Item = (String, String)> {
     std::env::vars_os()
         .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)))
@@ -286,6 +342,10 @@ fn process_variables() -> impl Iterator<Item = (String, String)> {
 pub(crate) fn home() -> PathBuf {
     etcetera::choose_base_strategy()
         .map_or_else(|_| "/nonexistent".into(), |base| base.home_dir().into())
+}
+
+pub(crate) fn data_folder() -> PathBuf {
+    home().join(".local/share/jev-bot")
 }
 
 pub(crate) fn default_env_file() -> PathBuf {
@@ -315,7 +375,7 @@ fn read_env_file(path: &Path) -> Result<Vec<(String, String)>> {
             _ => 0,
         };
         let line = text[..offset].matches('\n').count() + 1;
-        fault!(InvalidArgument, "Line {line} of {name} is not NAME=value. Quote a value that holds spaces, and close its quotes.")
+        fault!(InvalidArgument, "Line {line} of {name} is not NAME=value. Quote a value that holds spaces, and close its quotes.").into()
     })
 }
 

@@ -2,19 +2,23 @@
 
 use std::sync::Arc;
 
+use serde::Serialize;
 use serde_json::Value;
 
-use super::{Expect, Memory};
-use crate::surface::Intent;
-use crate::ui::{Chord, Masker, names_a_secret};
+use super::given::GivenText;
+use super::memory::Memory;
+use crate::command::Action;
+use crate::ui::{Chord, Expect, Maskable, Masker, Outside};
 
 pub const MAX_STEPS: usize = 100;
 
 #[derive(Clone)]
 pub struct Goal {
     pub instruction: String,
+    /// The instruction before it was masked, which may be a control's label.
+    pub as_given: Outside<String>,
     pub task: Task,
-    pub supplies: Vec<Supply>,
+    pub texts: Vec<GivenText>,
     pub keys: Vec<Chord>,
     pub expect: Option<Expect>,
     pub max_steps: usize,
@@ -24,25 +28,38 @@ pub struct Goal {
     pub foreground: bool,
     /// The site where secrets may go. By default, the one where the first read finds us.
     pub home: Option<Arc<str>>,
-    /// The larger plan that this goal is part of, for the model to see.
-    pub plan: Option<Value>,
+    pub plan: PlanContext,
     pub memory: Memory,
+}
+
+/// The larger job that a goal is part of, for the model to see.
+#[derive(Clone, Default, PartialEq, Serialize)]
+pub struct PlanContext {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub overall: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub completed: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub later: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub actions_in_other_windows: Vec<Value>,
 }
 
 #[derive(Clone)]
 pub enum Task {
     /// Take steps until the goal is met.
-    Pursue,
+    Achieve,
     /// The instruction describes one element. Do this to it.
-    Once(Intent),
+    Once(Action),
 }
 
 impl Goal {
     pub fn new(instruction: String) -> Self {
         Self {
+            as_given: Outside::new(instruction.clone()),
             instruction,
-            task: Task::Pursue,
-            supplies: Vec::new(),
+            task: Task::Achieve,
+            texts: Vec::new(),
             keys: Vec::new(),
             expect: None,
             max_steps: 4,
@@ -50,41 +67,27 @@ impl Goal {
             query: None,
             foreground: false,
             home: None,
-            plan: None,
+            plan: PlanContext::default(),
             memory: Memory::default(),
         }
     }
 
+    /// Whether these are a usable limit on decisions and a usable threshold.
+    pub fn has_usable_limits(max_steps: usize, min_confidence: f64) -> bool {
+        (1..=MAX_STEPS).contains(&max_steps) && (0.0..=1.0).contains(&min_confidence)
+    }
+
+    /// Masks all that a model could be shown of it, with the secrets that are known by now.
+    pub(super) fn mask(&mut self, masker: &Masker) {
+        GivenText::mask_all(&mut self.texts, masker);
+        self.instruction = masker.mask(self.as_given.clone());
+        self.plan.overall.mask(masker);
+        self.plan.completed.mask(masker);
+        self.plan.later.mask(masker);
+    }
+
     /// With no text supplied, the goal's own words are the candidates.
     pub(super) fn uses_spans(&self) -> bool {
-        self.supplies.iter().all(|supply| supply.secret)
-    }
-}
-
-/// Text that the caller has provided for typing. Jev never writes any.
-#[derive(Clone)]
-pub struct Supply {
-    pub name: Option<String>,
-    pub text: String,
-    pub secret: bool,
-    /// Inserted at the caret, where others replace a field's content.
-    pub inserts: bool,
-}
-
-impl Supply {
-    pub fn value(name: Option<String>, text: String) -> Self {
-        Self { secret: name.as_deref().is_some_and(names_a_secret), name, text, inserts: false }
-    }
-
-    pub fn secret(name: String, text: String) -> Self {
-        Self { secret: true, ..Self::value(Some(name), text) }
-    }
-
-    pub fn mask_secrets(supplies: &[Self], masker: &Masker) {
-        supplies.iter().filter(|supply| supply.secret).for_each(|secret| masker.add(&secret.text));
-    }
-
-    pub fn insertion(text: String) -> Self {
-        Self { inserts: true, ..Self::value(None, text) }
+        self.texts.iter().all(|given| given.is_secret())
     }
 }

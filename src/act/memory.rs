@@ -3,13 +3,14 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::decide::Move;
-use super::{Step, policy};
-use crate::surface::Intent;
+use super::moves::Move;
+use crate::command::{Action, Text};
+use crate::event::Step;
+use crate::executor::is_search;
 use crate::sync::Lock;
 use crate::ui::{Snapshot, hash_of};
 
-/// Clones share it.
+/// Clones of a memory share its content.
 #[derive(Clone, Default)]
 pub struct Memory(Arc<Lock<Remembered>>);
 
@@ -50,14 +51,14 @@ impl Memory {
 
     pub(super) fn note_done(&self, done: &Move) {
         let mut remembered = self.0.lock();
-        match &done.intent {
-            Intent::SetValue(text)
-                if done.generated && !done.element.as_ref().is_some_and(policy::is_search) =>
+        match &done.action {
+            Action::SetValue(Text::Literal(text))
+                if done.generated && !done.element.as_ref().is_some_and(is_search) =>
             {
                 remembered.generated.push(text.clone());
                 remembered.is_unsent = true;
             }
-            _ => remembered.is_unsent &= !policy::may_submit(done),
+            _ => remembered.is_unsent &= !done.may_submit(),
         }
     }
 

@@ -1,25 +1,33 @@
-//! Letting Jev choose: what to offer, how to ask, what to allow, and the one loop that does it.
+//! Letting a model choose: what to offer, who decides, and the one loop that does it.
 //!
-//! Only `pursuit` touches a surface, and only `decide` talks to Jev. The rest is pure.
+//! Only `step_loop` and `consent` touch the executor, and only `by_jev` talks to Jev. The rest is pure.
 
-mod decide;
-mod expect;
+mod by_jev;
+mod by_label;
+mod consent;
+mod decider;
+mod describe;
+mod ending;
+mod given;
 mod goal;
 mod memory;
+mod moves;
 mod offer;
 mod outcome;
-mod policy;
-mod pursuit;
+mod progress;
 mod questions;
 mod spans;
-mod step;
+mod step_loop;
+#[cfg(test)]
+mod tests;
 mod tools;
 
-pub use expect::Expect;
-pub use goal::{Goal, MAX_STEPS, Supply, Task};
+pub use by_label::ByLabel;
+pub use consent::{Concern, Consent, execute_with_consent};
+pub use describe::{describe_state, describe_text};
+pub use ending::{Ending, Status};
+pub use given::GivenText;
+pub use goal::{Goal, MAX_STEPS, PlanContext, Task};
 pub use memory::Memory;
-pub use outcome::{Outcome, Status};
-pub use policy::Concern;
-pub use pursuit::{Moment, Pursuit, Supervisor};
-pub use questions::{describe_state, describe_text};
-pub use step::Step;
+pub use outcome::Outcome;
+pub use step_loop::{Participants, Writer, work_toward};

@@ -2,8 +2,6 @@
 
 use serde_json::{Value, json};
 
-use super::offer::Offer;
-use crate::jev::Question;
 use crate::ui::PageTool;
 use crate::ui::text::prefix;
 
@@ -13,12 +11,11 @@ const NUMBER_WORDS: [&str; 13] = [
 ];
 const MAX_ARGUMENTS: usize = 32;
 
-pub(super) struct Argument<'a> {
-    pub id: String,
+pub struct Argument<'a> {
     pub name: &'a str,
     pub required: bool,
     pub values: Vec<Value>,
-    schema: &'a Value,
+    pub meaning: &'a str,
 }
 
 fn properties(tool: &PageTool) -> impl Iterator<Item = (&String, &Value)> {
@@ -32,7 +29,7 @@ fn is_required(tool: &PageTool, name: &str) -> bool {
 }
 
 /// Whether every required argument is of a kind that can be chosen.
-pub(super) fn is_fillable(tool: &PageTool) -> bool {
+pub fn is_fillable(tool: &PageTool) -> bool {
     let is_simple = |schema: &Value| {
         schema["enum"].is_array()
             || matches!(schema["type"].as_str(), Some("string" | "number" | "integer" | "boolean"))
@@ -40,7 +37,7 @@ pub(super) fn is_fillable(tool: &PageTool) -> bool {
     properties(tool).all(|(name, schema)| is_simple(schema) || !is_required(tool, name))
 }
 
-pub(super) fn options(tools: &[&PageTool]) -> Vec<(String, Value)> {
+pub fn options(tools: &[&PageTool]) -> Vec<(String, Value)> {
     let describe = |tool: &PageTool| json!({"tool": prefix(&tool.name, 100), "does": prefix(&tool.description, 300)});
     tools.iter().enumerate().map(|(i, tool)| (format!("w{i}"), describe(tool))).collect()
 }
@@ -77,52 +74,13 @@ fn candidates(schema: &Value, texts: &[&str]) -> Vec<Value> {
     }
 }
 
-impl<'a> Offer<'a> {
-    pub fn arguments(&self, position: usize) -> Vec<Argument<'a>> {
-        let tool = self.tools[position];
-        let supplied = self
-            .goal
-            .supplies
-            .iter()
-            .filter(|supply| !supply.secret)
-            .map(|supply| supply.text.as_str());
-        let texts: Vec<_> = supplied.chain(self.spans.iter().copied()).collect();
-        let argument = |(i, (name, schema)): (usize, (&'a String, &'a Value))| Argument {
-            id: format!("argument_{position}_{i}"),
-            required: is_required(tool, name),
-            values: candidates(schema, &texts),
-            name,
-            schema,
-        };
-        properties(tool).enumerate().map(argument).collect()
-    }
-
-    pub fn argument_questions(&self, position: usize) -> Vec<(String, Question)> {
-        let ask = |argument: &Argument| {
-            let question = json!({
-                "tool": prefix(&self.tools[position].name, 100),
-                "argument": prefix(argument.name, 100),
-                "meaning": prefix(argument.schema["description"].as_str().unwrap_or_default(), 300),
-                "ask": "Which value does the goal give for this argument? Choose none if it gives none.",
-            });
-            let show = |value: &Value| {
-                prefix(&value.as_str().map_or_else(|| value.to_string(), Into::into), 200).into()
-            };
-            self.question(
-                &argument.id,
-                question,
-                argument
-                    .values
-                    .iter()
-                    .enumerate()
-                    .map(|(i, value)| (format!("v{i}"), show(value)))
-                    .collect(),
-            )
-        };
-        self.arguments(position)
-            .iter()
-            .filter(|argument| !argument.values.is_empty())
-            .map(ask)
-            .collect()
-    }
+/// The tool's arguments, each with the values that it could take among `texts`.
+pub fn arguments<'a>(tool: &'a PageTool, texts: &[&str]) -> Vec<Argument<'a>> {
+    let argument = |(name, schema): (&'a String, &'a Value)| Argument {
+        name,
+        required: is_required(tool, name),
+        values: candidates(schema, texts),
+        meaning: schema["description"].as_str().unwrap_or_default(),
+    };
+    properties(tool).map(argument).collect()
 }

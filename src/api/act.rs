@@ -1,178 +1,197 @@
 //! `act`, and input aimed at a description.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use indexmap::IndexMap;
-use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::oneshot;
 
-use super::args::{self, Args, bounded, nonblank, scalar};
-use super::{Context, Turn};
+use super::advice::{advised, reason};
+use super::args::{self, Args, bounded, ensure_all_given, nonblank, scalar};
+use super::context::Context;
+use super::js_call::{Aside, JsCall};
+use super::options::{ActOptions, Common, Confirm};
+use super::run_result::RunResult;
 use crate::act::{
-    Concern, Expect, Goal, MAX_STEPS, Moment, Pursuit, Step, Supervisor, Supply, Task,
+    ByLabel, Concern, Consent, Ending, GivenText, Goal, MAX_STEPS, Outcome, Participants, Task,
+    work_toward,
 };
-use crate::error::{Result, bail, fault};
-use crate::trace::{Recorder, Summary};
+use crate::command::Action;
+use crate::event::Step;
+use crate::failure::{Result, bail};
+use crate::trace::{CommandRecord, Recorder, Summary};
 
 const MAX_KEYS: usize = 16;
-const MAX_SUPPLIES: usize = 50;
+const MAX_TEXTS: usize = 50;
 /// Time kept back to return the history before the call itself times out.
-const DEADLINE_MARGIN: Duration = Duration::from_millis(300);
+const TIME_TO_REPORT: Duration = Duration::from_millis(300);
 
-#[derive(Default, Deserialize)]
-#[serde(untagged, expecting = "true, false or a function")]
-pub(super) enum Confirm {
-    Always(bool),
-    Ask {
-        #[serde(rename = "$function")]
-        _source: String,
-    },
-    #[default]
-    Never,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields, default)]
-struct ActOptions {
-    text: Option<String>,
-    values: Value,
-    secrets: IndexMap<String, Value>,
-    keys: Vec<String>,
-    expect: Option<Expect>,
-    max_steps: Option<usize>,
-    min_confidence: Option<f64>,
-    query: Option<String>,
+/// A script's `confirm` option, which answers for commitments alone.
+struct ScriptConsent<'a> {
+    call: &'a JsCall,
     confirm: Confirm,
-    foreground: bool,
-}
-
-impl ActOptions {
-    fn supplies(&mut self) -> Result<Vec<Supply>> {
-        let values: Vec<_> = match self.values.take() {
-            Value::Null => Vec::new(),
-            Value::Array(list) => list.into_iter().map(|value| (None, value)).collect(),
-            Value::Object(named) => {
-                named.into_iter().map(|(name, value)| (Some(name), value)).collect()
-            }
-            _ => bail!(InvalidArgument, "values must be {{name: text}} or a list."),
-        };
-        let text = self.text.take().map(|text| bounded("text", text).map(Supply::insertion));
-        let values = values
-            .into_iter()
-            .map(|(name, value)| Ok(Supply::value(name, scalar("value", value)?)));
-        let secrets = self
-            .secrets
-            .drain(..)
-            .map(|(name, value)| Ok(Supply::secret(name, scalar("secret", value)?)));
-        text.into_iter().chain(values).chain(secrets).collect()
-    }
-}
-
-struct Script<'a> {
-    turn: &'a Turn,
-    confirm: Confirm,
-    recorder: Option<Recorder>,
 }
 
 #[async_trait]
-impl Supervisor for Script<'_> {
+impl Consent for ScriptConsent<'_> {
     async fn allows(&self, step: &Step, concern: Concern) -> bool {
         match (&self.confirm, concern) {
             (Confirm::Always(yes), Concern::Commitment) => *yes,
             (Confirm::Ask { .. }, Concern::Commitment) => {
                 let (reply, answer) = oneshot::channel();
-                let _ = self.turn.questions.send((json!(step), reply));
+                let _ = self.call.asides.send(Aside::Confirm(json!(step), reply));
                 answer.await.unwrap_or(false)
             }
             _ => false,
         }
     }
-
-    fn wants_images(&self) -> bool {
-        self.recorder.is_some()
-    }
-
-    fn witness(&self, moment: Moment) {
-        self.recorder.iter().for_each(|recorder| recorder.moment(0, &moment));
-    }
 }
 
 impl Context<'_> {
-    pub(super) async fn act(&mut self, mut args: Args) -> Result<Value> {
+    pub async fn act(&mut self, mut args: Args) -> Result<Value> {
         let instruction = nonblank("goal", args.text("goal")?)?;
-        let mut options: ActOptions = args.options()?;
-        let supplies = options.supplies()?;
-        Supply::mask_secrets(&supplies, self.handle.view.masker());
+        if let Some(mut terms) = args.peek(0)["expect"].as_object().cloned()
+            && !terms.contains_key("$undefined")
+        {
+            // An empty value is one that a field can be expected to have.
+            terms.retain(|key, value| key != "valueEquals" || !value.is_string());
+            ensure_all_given("expect", &terms)?;
+        }
+        let options: ActOptions = args.options()?;
+        let Common { foreground, confirm } = options.common();
+        let mut texts = given_texts(&options)?;
+        GivenText::add_from_goal(&mut texts, &instruction);
+        GivenText::mask_all(&mut texts, self.executor.masker());
         let defaults = Goal::new(instruction);
         let goal = Goal {
-            keys: options.keys.iter().map(|key| key.parse()).collect::<Result<_>>()?,
+            keys: options.keys.iter().flatten().map(|key| key.parse()).collect::<Result<_>>()?,
             max_steps: options.max_steps.unwrap_or(defaults.max_steps),
             min_confidence: options.min_confidence.unwrap_or(defaults.min_confidence),
             query: args::query(options.query)?,
             expect: options.expect,
-            foreground: options.foreground,
-            supplies,
+            foreground,
+            texts,
             ..defaults
         };
-        if !(1..=MAX_STEPS).contains(&goal.max_steps) || !(0.0..=1.0).contains(&goal.min_confidence)
-        {
+        if !Goal::has_usable_limits(goal.max_steps, goal.min_confidence) {
             bail!(
                 InvalidArgument,
                 "maxSteps goes from 1 to {MAX_STEPS}, and minConfidence from 0 to 1."
             );
         }
-        if goal.keys.len() > MAX_KEYS || goal.supplies.len() > MAX_SUPPLIES {
-            bail!(Limit, "act takes {MAX_KEYS} keys and {MAX_SUPPLIES} values at most.");
+        if goal.keys.len() > MAX_KEYS || goal.texts.len() > MAX_TEXTS {
+            bail!(Limit, "act takes {MAX_KEYS} keys and {MAX_TEXTS} values at most.");
         }
-        goal.expect.iter().try_for_each(Expect::validate)?;
-        self.pursue(goal, options.confirm).await
-    }
-
-    pub(super) async fn pursue(&mut self, goal: Goal, confirm: Confirm) -> Result<Value> {
-        let view = &mut self.handle.view;
-        view.ensure_not_halted()?;
-        let (instruction, is_single) =
-            (goal.instruction.clone(), matches!(goal.task, Task::Once(_)));
-        let recorder = self
-            .trace
-            .filter(|_| !is_single)
-            .map(|folder| Recorder::create(folder, view.masker().clone()))
-            .transpose()?;
-        let script = Script { turn: self.turn, confirm, recorder };
-        let out_of_time = async {
-            tokio::time::sleep_until((self.turn.deadline - DEADLINE_MARGIN).into()).await;
-            fault!(
-                Deadline,
-                "The call's time was nearly up. Check the state, then go on in a new call with a larger timeout_ms."
-            )
+        if let Some(expect) = &goal.expect {
+            expect.validate()?;
+        }
+        self.view()?.ensure_not_halted()?;
+        let recorder = match self.trace {
+            Some(folder) => {
+                Some(Arc::new(Recorder::create(folder, self.executor.masker().clone())?))
+            }
+            None => None,
         };
-        let outcome = Pursuit::new(view, self.jev, goal, &script).run(out_of_time).await;
-
-        // A description that acted is one line, like any other input.
-        match (&outcome.history[..], &outcome.observation) {
-            ([step], _) if is_single && outcome.status.is_complete() => {
-                _ = self.turn.show(&format!("done: {step}"))
-            }
-            (_, seen) => {
-                self.turn.show(&outcome.to_string());
-                seen.iter().for_each(|snapshot| self.handle.show_changes(snapshot, self.turn));
-            }
+        if let Some(recorder) = &recorder {
+            self.executor.events().subscribe(recorder);
         }
-        if let Some(recorder) = script.recorder {
-            let _ = tokio::time::timeout_at(
-                (self.turn.deadline - DEADLINE_MARGIN / 2).into(),
-                recorder.final_state(&mut self.handle.view),
-            )
-            .await;
-            recorder.charge_jev("jev", outcome.usage);
-            let report = recorder.finish(Summary::of_act(instruction, &outcome));
-            self.turn.show(&report.map_or_else(
-                |error| error.message,
-                |(path, _)| format!("Report: {}", path.display()),
-            ));
+        let instruction = goal.instruction.clone();
+        let outcome = self.work(goal, confirm).await;
+        self.show_outcome(&outcome);
+        if let Some(recorder) = recorder {
+            self.write_report(&recorder, instruction, &outcome).await;
         }
-        Ok(outcome.to_json())
+        Ok(json!(RunResult::new(&outcome, self.executor.masker())))
     }
+
+    /// Does `action` to the element that `description` means.
+    pub async fn act_on(
+        &mut self,
+        description: String,
+        action: Action,
+        options: Common,
+    ) -> Result<Outcome> {
+        self.view()?.ensure_not_halted()?;
+        let goal = Goal {
+            task: Task::Once(action),
+            max_steps: 1,
+            foreground: options.foreground,
+            ..Goal::new(description)
+        };
+        let outcome = self.work(goal, options.confirm).await;
+        match (&outcome.ending, &outcome.history[..]) {
+            // A description that acted is one line, like any other input.
+            (Ending::Acted, [step]) => {
+                let receipt = step.receipt.as_ref().map(advised);
+                self.call.show(&format!("done: {}", Step { receipt, ..step.clone() }));
+            }
+            _ => self.show_outcome(&outcome),
+        }
+        Ok(outcome)
+    }
+
+    async fn work(&mut self, goal: Goal, confirm: Confirm) -> Outcome {
+        let consent = ScriptConsent { call: self.call, confirm };
+        let participants =
+            Participants { deciders: &[&ByLabel, self.jev], consent: &consent, writer: None };
+        let out_of_time = async {
+            tokio::time::sleep_until((self.call.deadline - TIME_TO_REPORT).into()).await;
+            Ending::OutOfTime
+        };
+        work_toward(goal, self.executor, self.handle, participants, out_of_time).await
+    }
+
+    fn show_outcome(&mut self, outcome: &Outcome) {
+        self.call.show(&RunResult::new(outcome, self.executor.masker()).to_string());
+        if let Some(snapshot) = &outcome.observation {
+            self.show_changes(snapshot);
+        }
+    }
+
+    async fn write_report(&mut self, recorder: &Recorder, goal: String, outcome: &Outcome) {
+        let deadline = (self.call.deadline - TIME_TO_REPORT / 2).into();
+        let looking = async { self.view()?.final_look().await };
+        if let Ok(look) = tokio::time::timeout_at(deadline, looking).await {
+            recorder.final_state(&look);
+        }
+        self.executor.announce();
+        let goal = self.executor.masker().text(&goal).into_owned();
+        let mut command = CommandRecord::pending(goal.clone());
+        command.conclude(outcome);
+        let place =
+            outcome.observation.as_ref().map(|seen| seen.url.as_ref().unwrap_or(&seen.app).clone());
+        let mut summary = Summary {
+            place: place.unwrap_or_default(),
+            commands: vec![command],
+            ms: outcome.ms,
+            ..Summary::new(goal)
+        };
+        summary.end(&outcome.ending, reason(&outcome.ending));
+        let written = recorder.finish(&summary);
+        match written.report.filter(|_| !recorder.has_gaps()) {
+            Some(report) => self.call.show(&format!("Report: {}", report.display())),
+            None => {
+                self.call.show(&format!("The report is incomplete. {}", written.warnings.join(" ")))
+            }
+        };
+    }
+}
+
+fn given_texts(options: &ActOptions) -> Result<Vec<GivenText>> {
+    let values: Vec<_> = match options.values.clone() {
+        None => Vec::new(),
+        Some(Value::Array(list)) => list.into_iter().map(|value| (None, value)).collect(),
+        Some(Value::Object(named)) => {
+            named.into_iter().map(|(name, value)| (Some(name), value)).collect()
+        }
+        Some(_) => bail!(InvalidArgument, "values must be {{name: text}} or a list."),
+    };
+    let text = options.text.clone().map(|text| bounded("text", text).map(GivenText::insertion));
+    let values =
+        values.into_iter().map(|(name, value)| Ok(GivenText::value(name, scalar("value", value)?)));
+    let secrets = options.secrets.clone().into_iter().flatten();
+    let secrets =
+        secrets.map(|(name, value)| Ok(GivenText::secret(name, scalar("secret", value)?)));
+    text.into_iter().chain(values).chain(secrets).collect()
 }

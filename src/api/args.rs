@@ -1,48 +1,24 @@
 //! A call's arguments, taken one at a time as typed values.
 
 use std::collections::VecDeque;
+use std::path::PathBuf;
 
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use crate::error::{Result, bail, fault};
-use crate::ui::text::excerpt;
-use crate::ui::{Point, Selector};
+use super::wire::is_undefined;
+use crate::failure::{Result, bail, fault};
+use crate::ui::text::{excerpt, quote_short};
 
 const MAX_TEXT_CHARS: usize = 8000;
+const MAX_VALUE_CHARS: usize = 200_000;
 const MAX_QUERY_CHARS: usize = 1000;
 
 pub struct Args {
-    method: String,
+    pub method: String,
     values: VecDeque<Value>,
     /// How many there were, counting any `undefined` at the end.
     pub given: usize,
-}
-
-pub enum Target {
-    Number(u64),
-    Selector(Selector),
-    Description(String),
-    Point(Point),
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, default)]
-pub struct Emit {
-    pub emit: bool,
-    /// There is one browser, so naming it changes nothing.
-    pub browser: Option<String>,
-}
-
-impl Default for Emit {
-    fn default() -> Self {
-        Self { emit: true, browser: None }
-    }
-}
-
-fn is_undefined(value: &Value) -> bool {
-    value.get("$undefined").is_some()
 }
 
 impl Args {
@@ -62,6 +38,11 @@ impl Args {
         self.values.is_empty()
     }
 
+    /// The next argument as it was given, with any `undefined` in it.
+    pub fn take(&mut self) -> Value {
+        self.values.pop_front().unwrap_or_default()
+    }
+
     pub fn swap(&mut self) {
         self.values.swap(0, 1);
     }
@@ -72,7 +53,8 @@ impl Args {
         given.map(|value| self.decode(name, value)).transpose()
     }
 
-    pub fn decode<T: DeserializeOwned>(&self, name: &str, value: Value) -> Result<T> {
+    pub fn decode<T: DeserializeOwned>(&self, name: &str, mut value: Value) -> Result<T> {
+        drop_undefined(&mut value);
         serde_json::from_value(value).map_err(|error| {
             // What was wrongly given may be a password, so only what was expected is repeated.
             let said = error.to_string();
@@ -98,6 +80,14 @@ impl Args {
         bounded(name, self.required(name)?)
     }
 
+    /// One path, or a list of them.
+    pub fn paths(&mut self) -> Result<Vec<PathBuf>> {
+        match self.peek(0).is_string() {
+            true => Ok(vec![self.required("path")?]),
+            false => self.required("paths"),
+        }
+    }
+
     /// The last argument.
     pub fn options<T: DeserializeOwned + Default>(mut self) -> Result<T> {
         let options = self.optional("options")?;
@@ -114,51 +104,17 @@ impl Args {
         }
         Ok(())
     }
+}
 
-    pub fn selector(&mut self) -> Result<Selector> {
-        if !self.peek(0).is_object() {
-            bail!(
-                InvalidArgument,
-                "{} takes a selector, such as {{text: \"Saved\"}} or {{role: \"button\", label: \"OK\"}}.",
-                self.method
-            );
+/// An option that is `undefined` counts as not given.
+fn drop_undefined(value: &mut Value) {
+    match value {
+        Value::Object(fields) => {
+            fields.retain(|_, field| !is_undefined(field));
+            fields.values_mut().for_each(drop_undefined);
         }
-        let selector: Selector = self.required("selector")?;
-        selector.validate().map(|()| selector)
-    }
-
-    /// `None` only for an explicit `null`. An `undefined` is a slip, and would hit the focus.
-    pub fn nullable_target(&mut self) -> Result<Option<Target>> {
-        let target = match self.peek(0) {
-            Value::Null => self.optional::<()>("target").map(|_| None)?,
-            Value::String(_) => {
-                Some(Target::Description(nonblank("description", self.text("description")?)?))
-            }
-            Value::Array(_) => {
-                Some(self.required("point").map(|(x, y)| Target::Point(Point { x, y }))?)
-            }
-            Value::Object(found) if found.contains_key("index") => {
-                let index = self.values.pop_front().expect("peeked")["index"].take();
-                Some(Target::Number(self.decode("element number", index)?))
-            }
-            object @ Value::Object(_) if !is_undefined(object) => {
-                Some(Target::Selector(self.selector()?))
-            }
-            _ => Some(Target::Number(
-                self.required("target (an element number, selector, description or [x, y])")?,
-            )),
-        };
-        Ok(target)
-    }
-
-    pub fn target(&mut self) -> Result<Target> {
-        self.nullable_target()?.ok_or_else(|| {
-            fault!(
-                InvalidArgument,
-                "{} needs a target: an element number, a selector, a description or [x, y].",
-                self.method
-            )
-        })
+        Value::Array(items) => items.iter_mut().for_each(drop_undefined),
+        _ => {}
     }
 }
 
@@ -194,11 +150,39 @@ pub fn query(query: Option<String>) -> Result<Option<String>> {
     Ok(query.filter(|query| !query.is_empty()))
 }
 
+/// A value to set, which may be a whole document.
+pub fn value_to_set(value: Value) -> Result<String> {
+    match value {
+        Value::String(text) if text.chars().count() > MAX_VALUE_CHARS => {
+            bail!(Limit, "The value is over the limit of 200,000 characters.")
+        }
+        Value::String(text) => Ok(text),
+        other => scalar("value", other),
+    }
+}
+
 /// Text, a number or a boolean, as text.
 pub fn scalar(name: &str, value: Value) -> Result<String> {
     match value {
         Value::String(text) => bounded(name, text),
         Value::Number(_) | Value::Bool(_) => Ok(value.to_string()),
         _ => bail!(InvalidArgument, "The {name} must be text, a number or a boolean."),
+    }
+}
+
+/// A term that is missing by mistake would leave a condition that more things meet.
+pub fn ensure_all_given(what: &str, terms: &Map<String, Value>) -> Result<()> {
+    let is_missing = |value: &Value| {
+        value.is_null()
+            || is_undefined(value)
+            || value.as_str().is_some_and(|text| text.trim().is_empty())
+    };
+    match terms.iter().find(|(_, value)| is_missing(value)) {
+        Some((key, _)) => bail!(
+            InvalidArgument,
+            "{} in {what} is undefined or empty, so nothing was sent. Give it a value, or leave it out.",
+            quote_short(key, 40)
+        ),
+        None => Ok(()),
     }
 }

@@ -1,19 +1,29 @@
 //! `cua` and `nodeRepl`: inventories, selecting apps and tabs, the clipboard, images.
 
-use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::args::{Args, Emit, nonblank};
+use super::advice::{explain, place_line};
+use super::args::{Args, nonblank};
+use super::js_call::JsCall;
+use super::manual::manual;
 use super::methods::{CuaMethod, SystemMethod};
-use super::{Api, Turn, manual, undefined};
-use crate::error::{Result, bail};
-use crate::surface::Image;
-use crate::surface::browser::{Browser, Tab, TabInfo, parse_url};
-use crate::surface::desktop::{Window, WindowInfo};
-use crate::ui::text::{list, quote_short};
+use super::options::{
+    AppOptions, ListOptions, Mode, OpenOptions, ScreenshotOptions, TabOptions, WindowOptions,
+};
+use super::state::Api;
+use super::wire::{self, Receiver, undefined};
+use crate::command::{Action, Command, HandleId};
+use crate::executor::{BROWSER_ID, Origin, Polling, TabInfo, WindowInfo};
+use crate::failure::{Cause, Result, bail, fault};
+use crate::image::Image;
+use crate::ui::parse_url;
+use crate::ui::text::quote_short;
 
+const WINDOW_WAIT: Duration = Duration::from_secs(10);
+/// For this long, only a window that nobody has worked in yet is taken for the awaited one.
+const FRESH_WINDOW_WAIT: Duration = Duration::from_millis(1500);
 const MAX_LISTED: usize = 60;
 /// The first bytes of every PNG, in base64.
 const PNG_SIGNATURE: &str = "iVBORw0KGg";
@@ -23,7 +33,7 @@ impl Api {
         &mut self,
         method: CuaMethod,
         mut args: Args,
-        turn: &Turn,
+        call: &JsCall,
     ) -> Result<Value> {
         match method {
             CuaMethod::GetState
@@ -31,51 +41,56 @@ impl Api {
             | CuaMethod::ListWindows
             | CuaMethod::ListTabs
             | CuaMethod::ListBrowsers => {
-                let Emit { emit, browser } = args.options()?;
+                let ListOptions { emit, browser } = args.options()?;
                 check_browser_id(browser.as_deref())?;
-                let (mut inventory, lines) = self.inventory(method).await?;
-                if emit {
-                    turn.show(&self.masker().text(&lines));
+                let (inventory, lines) = self.inventory(method).await?;
+                if emit.unwrap_or(true) {
+                    call.show(&lines);
                 }
-                self.masker().json(&mut inventory);
                 Ok(inventory)
             }
             CuaMethod::GetApp => {
-                let info = match args.peek(0)["windowId"].as_u64() {
-                    Some(id) => self.services.desktop.window(None, id).await?,
-                    None => {
-                        self.services
-                            .desktop
-                            .app_window(&nonblank("app name", args.text("app name")?)?)
-                            .await?
-                    }
+                let window = args.peek(0)["windowId"].as_u64();
+                let name = match window {
+                    Some(_) => args.required::<Value>("window").map(|_| String::new())?,
+                    None => nonblank("app name", args.text("app name")?)?,
                 };
-                self.select_window(info, turn).await
+                let options = args.options()?;
+                let handle = match window {
+                    Some(id) => HandleId::Window(self.executor.find_window(None, id).await?),
+                    None => self.executor.open(&Command::OpenApp { name }).await?,
+                };
+                self.select_app(handle, options, call).await
+            }
+            CuaMethod::Open => {
+                let path = nonblank("path", args.text("path")?)?.into();
+                let OpenOptions { app, emit } = args.options()?;
+                let handle = self.executor.open(&Command::OpenDocument { path, app }).await?;
+                self.select(handle, emit, call).await
             }
             CuaMethod::GetWindow => {
                 let (pid, id) = (args.required("pid")?, args.required("window id")?);
-                args.finish()?;
-                let info = self.services.desktop.window(Some(pid), id).await?;
-                self.select_window(info, turn).await
+                let options = args.options()?;
+                let window = self.executor.find_window(Some(pid), id).await?;
+                self.select_app(HandleId::Window(window), options, call).await
             }
             CuaMethod::GetDesktop => {
-                self.add_handle(
-                    "screen".into(),
-                    Arc::new(Window::screen(&self.services.desktop).await?),
-                    None,
-                );
-                turn.show("The whole screen. Use getScreenshot(), then [x, y] targets.");
-                Ok(json!({"$handle": "screen"}))
+                let ListOptions { emit, .. } = args.options()?;
+                self.executor.attach(&HandleId::Screen).await?.resume();
+                if emit.unwrap_or(true) {
+                    call.show("The whole screen. Use getScreenshot(), then [x, y] targets.");
+                }
+                Ok(wire::object(Receiver::Handle(HandleId::Screen), json!({})))
             }
-            CuaMethod::CreateBrowserTab => self.create_tab(args, turn).await,
-            CuaMethod::GetTab => self.get_tab(args, turn).await,
+            CuaMethod::CreateBrowserTab => self.create_tab(args, call).await,
+            CuaMethod::GetTab => self.get_tab(args, call).await,
             CuaMethod::ConfigureCursor => {
-                self.services.desktop.configure_cursor(args.options()?).await.map(|()| undefined())
+                self.execute(Command::ConfigureCursor(args.options()?)).await
             }
             CuaMethod::GetBrowser => check_browser_id(args.peek(0)["id"].as_str())
-                .map(|()| json!({"browserId": Browser::ID})),
+                .map(|()| json!({"browserId": BROWSER_ID})),
             CuaMethod::RewriteDocumentation => {
-                turn.show(&manual());
+                call.show(&manual());
                 Ok(undefined())
             }
         }
@@ -85,22 +100,19 @@ impl Api {
         &mut self,
         method: SystemMethod,
         mut args: Args,
-        turn: &Turn,
+        call: &JsCall,
     ) -> Result<Value> {
         match method {
-            SystemMethod::ReadText => {
-                return Ok(self
-                    .masker()
-                    .text(&self.services.desktop.read_clipboard().await?)
-                    .into());
-            }
+            SystemMethod::ReadText => return Ok(self.executor.clipboard_text().await?.into()),
             SystemMethod::WriteText => {
-                self.services.desktop.write_clipboard(&args.required::<String>("text")?).await?
+                return self
+                    .execute(Command::WriteClipboard { text: args.required("text")? })
+                    .await;
             }
             SystemMethod::LaunchApp => {
                 let name = args.peek(0)["app"].clone();
                 return self
-                    .cua(CuaMethod::GetApp, Args::new("launch_app", vec![name]), turn)
+                    .cua(CuaMethod::GetApp, Args::new("launch_app", vec![name]), call)
                     .await;
             }
             SystemMethod::Write => unreachable!("the prelude formats values itself"),
@@ -114,7 +126,7 @@ impl Api {
                     Some(image)
                         if image.base64.starts_with(PNG_SIGNATURE) && !image.bytes().is_empty() =>
                     {
-                        turn.output.lock().image(image)?
+                        call.output.lock().image(image)?
                     }
                     _ => bail!(
                         InvalidArgument,
@@ -128,28 +140,28 @@ impl Api {
 
     /// The value to return, and the text to display.
     async fn inventory(&mut self, method: CuaMethod) -> Result<(Value, String)> {
-        let (desktop, browser) = (&self.services.desktop, &mut self.services.browser);
         let window_lines = |windows: &[WindowInfo]| {
-            lines("windows", windows.iter().filter(|window| window.is_real()).map(WindowInfo::line))
-        };
-        let tab_lines = |tabs: &[TabInfo]| lines("tabs", tabs.iter().map(TabInfo::line));
-        let native = async {
-            let windows = desktop.windows(None).await?;
-            Result::<_>::Ok((desktop.apps(&windows).await?, windows))
+            lines(
+                "windows",
+                windows
+                    .iter()
+                    .filter(|window| window.is_real())
+                    .map(|window| place_line(&window.place())),
+            )
         };
         Ok(match method {
-            CuaMethod::ListWindows => desktop
-                .windows(None)
-                .await
-                .map(|windows| (json!({"windows": windows}), window_lines(&windows)))?,
+            CuaMethod::ListWindows => {
+                let (windows, _) = self.executor.windows_and_apps(false).await?;
+                (json!({"windows": windows}), window_lines(&windows))
+            }
             CuaMethod::ListTabs => {
-                browser.tabs().await.map(|tabs| (json!(tabs), tab_lines(&tabs)))?
+                self.executor.tabs().await.map(|tabs| (json!(tabs), tab_lines(&tabs)))?
             }
             CuaMethod::ListBrowsers => {
-                (json!([{"id": Browser::ID}]), format!("Browser \"{}\"", Browser::ID))
+                (json!([{"id": BROWSER_ID}]), format!("Browser \"{}\"", BROWSER_ID))
             }
             CuaMethod::ListApps => {
-                let (apps, windows) = native.await?;
+                let (windows, apps) = self.executor.windows_and_apps(true).await?;
                 let open = apps.iter().filter(|app| {
                     windows.iter().any(|window| window.is_real() && window.pid == app.pid)
                 });
@@ -166,20 +178,20 @@ impl Api {
             }
             _ => {
                 // Attaching to the user's browser asks their leave, so a mere look doesn't do it.
-                let tabs = if browser.is_connected() {
-                    browser.tabs().await.unwrap_or_default()
+                let tabs = if self.executor.is_browser_connected() {
+                    self.executor.tabs().await.unwrap_or_default()
                 } else {
                     Vec::new()
                 };
-                let browsers = json!([{"id": Browser::ID, "tabs": tabs}]);
-                let (state, shown) = match native.await {
-                    Ok((apps, windows)) => (
+                let browsers = json!([{"id": BROWSER_ID, "tabs": tabs}]);
+                let (state, shown) = match self.executor.windows_and_apps(true).await {
+                    Ok((windows, apps)) => (
                         json!({"apps": apps, "windows": windows, "browsers": browsers}),
                         window_lines(&windows),
                     ),
                     Err(error) => (
-                        json!({"apps": [], "windows": [], "browsers": browsers, "errors": [error.message]}),
-                        format!("Apps cannot be listed: {error}"),
+                        json!({"apps": [], "windows": [], "browsers": browsers, "errors": [explain(&error)]}),
+                        format!("Apps cannot be listed: {}", explain(&error)),
                     ),
                 };
                 (
@@ -190,98 +202,146 @@ impl Api {
         })
     }
 
-    async fn select_window(&mut self, info: WindowInfo, turn: &Turn) -> Result<Value> {
-        let id = info.id();
-        let name = format!("window:{}:{}", id.pid, id.window_id);
-        if !self.handles.contains_key(&name) {
-            self.add_handle(
-                name.clone(),
-                Arc::new(Window::open(&self.services.desktop, info).await?),
-                None,
-            );
+    async fn execute(&mut self, command: Command) -> Result<Value> {
+        let receipt = self.executor.execute(&command, &Origin::Caller).await.completed()?;
+        if receipt.is_doubtful() {
+            bail!(Unavailable, "That did not go as planned: {receipt}.");
         }
-        self.select(&name, json!(id), turn).await
+        Ok(undefined())
     }
 
-    async fn create_tab(&mut self, mut args: Args, turn: &Turn) -> Result<Value> {
-        #[derive(Default, Deserialize)]
-        #[serde(rename_all = "camelCase", deny_unknown_fields)]
-        struct Options {
-            #[serde(default)]
-            visible: bool,
-            #[serde(rename = "sessionName")]
-            _session_name: Option<String>,
+    pub(super) async fn wait_for_window(
+        &mut self,
+        handle: &HandleId,
+        args: Args,
+        call: &JsCall,
+    ) -> Result<Value> {
+        let WindowOptions { emit, title, timeout_ms } = args.options()?;
+        let limit = call.time_to_wait(timeout_ms, WINDOW_WAIT);
+        let (started, mut polling) = (Instant::now(), Polling::new(limit));
+        let mut context = self.context(handle, call);
+        let opened = loop {
+            let is_late = started.elapsed() >= FRESH_WINDOW_WAIT.min(limit);
+            if let Some(opened) =
+                context.executor.opened_window(handle, title.as_ref(), is_late).await?
+            {
+                break opened;
+            }
+            if !context.pause(&mut polling).await? && is_late {
+                let wanted = title.map(|it| format!(" with {it} in its title")).unwrap_or_default();
+                bail!(
+                    NoWindowShown,
+                    "No window{wanted} opened after the latest input, within {} ms.",
+                    limit.as_millis()
+                );
+            }
+        };
+        self.executor.release();
+        self.select(opened, emit, call).await
+    }
+
+    async fn select_app(
+        &mut self,
+        handle: HandleId,
+        AppOptions { emit, mode, activate }: AppOptions,
+        call: &JsCall,
+    ) -> Result<Value> {
+        if activate == Some(true) {
+            self.executor.attach(&handle).await?.resume();
+            self.execute(Command::on(&handle, Action::Activate)).await?;
         }
+        let is_visual = mode == Some(Mode::Visual);
+        let selected =
+            self.select(handle.clone(), if is_visual { Some(false) } else { emit }, call).await?;
+        if is_visual {
+            self.context(&handle, call)
+                .screenshot(ScreenshotOptions { emit, ..Default::default() })
+                .await?;
+        }
+        Ok(selected)
+    }
+
+    /// Reads a handle's whole state, displays it unless told not to, and gives the handle to the script.
+    async fn select(
+        &mut self,
+        handle: HandleId,
+        emit: Option<bool>,
+        call: &JsCall,
+    ) -> Result<Value> {
+        self.jev.warm();
+        let view = self.executor.attach(&handle).await?;
+        let seen = view.survey_unless_hung().await;
+        view.resume();
+        let mut context = self.context(&handle, call);
+        match seen {
+            Ok(_) if emit == Some(false) => {}
+            Ok(snapshot) => {
+                context.forget_display();
+                context.show_changes(&snapshot);
+            }
+            // The handle is the only way to close such a tab.
+            Err(failure) if matches!(failure.cause, Cause::PageHung | Cause::PageCrashed) => {
+                call.show(&explain(&failure));
+            }
+            Err(failure) => return Err(failure),
+        }
+        let fields = match &handle {
+            HandleId::Window(id) | HandleId::Document(id, _) => json!(id),
+            HandleId::Tab(id) => json!({"id": id}),
+            HandleId::Screen => json!({}),
+        };
+        Ok(wire::object(Receiver::Handle(handle), fields))
+    }
+
+    async fn create_tab(&mut self, mut args: Args, call: &JsCall) -> Result<Value> {
         let first: Option<String> = args.optional("browser id or URL")?;
         let names_browser =
-            args.peek(0).is_string() || first.as_deref().is_none_or(|first| first == Browser::ID);
+            args.peek(0).is_string() || first.as_deref().is_none_or(|first| first == BROWSER_ID);
         let url = if names_browser {
             check_browser_id(first.as_deref()).and_then(|()| args.optional("URL"))?
         } else {
             first
         };
-        let options: Options = args.options()?;
+        let options: TabOptions = args.options()?;
         let url = parse_url(url.as_deref().unwrap_or("about:blank"))?;
-        self.masker().add_from_url(&url);
-        let tab = self.services.browser.open(&url).await?;
-        self.services.browser.take_notice().map(|notice| turn.show(notice));
-        if options.visible {
-            tab.activate().await?;
+        let tab = self.executor.open(&Command::OpenTab { url }).await?;
+        if options.visible == Some(true) {
+            // The tab is open whether or not it comes forward, and the display says if it did.
+            let _ =
+                self.executor.execute(&Command::on(&tab, Action::Activate), &Origin::Caller).await;
         }
-        let id = tab.id.clone();
-        self.add_tab(tab);
-        self.select(&id, json!({"id": id}), turn).await
+        self.select(tab, options.emit, call).await
     }
 
-    async fn get_tab(&mut self, mut args: Args, turn: &Turn) -> Result<Value> {
+    async fn get_tab(&mut self, mut args: Args, call: &JsCall) -> Result<Value> {
         let url = args.peek(0)["url"].as_str().map(str::to_owned);
-        let id: Option<String> =
-            if url.is_none() { Some(args.required("tab id or {url}")?) } else { None };
-        let tabs = self.services.browser.tabs().await?;
-        let matching = |exactly: bool| -> Vec<&TabInfo> {
-            let is_at = |tab: &TabInfo| {
-                url.as_ref().is_some_and(|url| {
-                    if exactly { tab.url == *url } else { tab.url.contains(url) }
-                })
-            };
-            tabs.iter().filter(|tab| is_at(tab) || id.as_ref() == Some(&tab.id)).collect()
+        let id: Option<String> = match url {
+            None => Some(args.required("tab id or {url}")?),
+            Some(_) => args.required::<Value>("url").map(|_| None)?,
         };
-        let found = Some(matching(true))
-            .filter(|exact| !exact.is_empty())
-            .unwrap_or_else(|| matching(false));
-        let id = match found[..] {
-            [only] => &only.id,
-            [] => bail!(
-                NotFound,
-                "No such tab is open. {}",
-                lines("tabs", tabs.iter().map(TabInfo::line))
-            ),
-            _ => bail!(
-                Ambiguous,
-                "Several tabs match. Choose one:\n{}",
-                list(found.iter().map(|tab| tab.line()), "\n")
-            ),
-        };
-        if self
-            .handles
-            .get(id)
-            .is_none_or(|handle| handle.tab.as_ref().is_some_and(|tab| tab.is_closed()))
-        {
-            let tab = self.services.browser.tab(id).await?;
-            self.add_tab(tab);
+        let ListOptions { emit, browser } = args.options()?;
+        check_browser_id(browser.as_deref())?;
+        let found = self.executor.find_tabs(id.as_deref(), url.as_deref()).await?;
+        match &found[..] {
+            [only] => self.select(HandleId::Tab(only.id.clone()), emit, call).await,
+            [] => match &self.executor.tabs().await?[..] {
+                [] => bail!(NotFound, "No such tab is open. No tabs."),
+                tabs => Err(fault!(NotFound, "No such tab is open. Open tabs:")
+                    .with_places(tabs.iter().map(TabInfo::place))),
+            },
+            _ => Err(fault!(Ambiguous, "Several tabs match. Choose one:")
+                .with_places(found.iter().map(|tab| tab.place()))),
         }
-        self.select(id, json!({"id": id}), turn).await
     }
+}
 
-    fn add_tab(&mut self, tab: Tab) {
-        let tab = Arc::new(tab);
-        self.add_handle(tab.id.clone(), tab.clone(), Some(tab));
-    }
+fn tab_lines(tabs: &[TabInfo]) -> String {
+    lines("tabs", tabs.iter().map(|tab| place_line(&tab.place())))
 }
 
 fn check_browser_id(id: Option<&str>) -> Result<()> {
     match id {
-        None | Some(Browser::ID) => Ok(()),
+        None | Some(BROWSER_ID) => Ok(()),
         Some(other) => bail!(
             NotFound,
             "There is no browser {}. The id \"chrome\" means the configured one.",

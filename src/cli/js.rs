@@ -6,9 +6,10 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use super::terminal::{self, Prompt};
-use crate::error::{Result, fault};
-use crate::session::MAX_CODE_CHARS;
-use crate::{Block, Image, Session};
+use crate::failure::{Result, fault};
+use crate::image::Image;
+use crate::output::{Block, Output};
+use crate::session::{MAX_CODE_CHARS, Session};
 
 #[derive(clap::Args)]
 #[command(
@@ -41,6 +42,11 @@ pub async fn js(flags: Flags, session: Session) -> Result<ExitCode> {
             succeeded = execute(&session, &read_script(file.unwrap_or("-".into()))?, timeout).await
         }
     }
+    if let Some(output) =
+        terminal::interruption().run_until_cancelled(session.finish_downloads()).await
+    {
+        succeeded &= show(output);
+    }
     session.close().await;
     Ok(if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
@@ -52,8 +58,13 @@ fn read_script(path: PathBuf) -> Result<String> {
         std::fs::File::open(&path).map(|file| Box::new(file) as _)
     };
     // Enough for the session to see that it is too long, and no more.
-    let script = source
-        .and_then(|source| std::io::read_to_string(source.take(MAX_CODE_CHARS as u64 * 4 + 4)));
+    let mut bytes = Vec::new();
+    let reading =
+        source.and_then(|it| it.take(MAX_CODE_CHARS as u64 * 4 + 4).read_to_end(&mut bytes));
+    let script = reading.and_then(|_| match encoding_rs::UTF_8.decode(&bytes) {
+        (text, _, false) => Ok(text.into_owned()),
+        _ => Err(std::io::ErrorKind::InvalidData.into()),
+    });
     script.map_err(|error| {
         fault!(
             InvalidArgument,
@@ -66,21 +77,29 @@ fn read_script(path: PathBuf) -> Result<String> {
 async fn execute(session: &Session, code: &str, timeout: Duration) -> bool {
     let interrupted = terminal::interruption();
     let _stop_listening = interrupted.drop_guard_ref();
-    let mut output = session.execute_with(code, timeout, &interrupted).await;
+    show(session.execute_with(code, timeout, &interrupted).await)
+}
+
+/// True if the code ran to its end, and all that it displayed could be kept.
+fn show(mut output: Output) -> bool {
     let failure = output.is_error.then(|| output.blocks.pop()).flatten();
+    let mut succeeded = !output.is_error;
     for block in &output.blocks {
         match block {
             Block::Text(text) => terminal::print(text),
-            Block::Image(image) => terminal::print(&save(image).map_or_else(
-                |error| format!("Cannot save an image: {error}"),
-                |path| format!("Image: {}", path.display()),
-            )),
+            Block::Image(image) => match save(image) {
+                Ok(path) => terminal::print(&format!("Image: {}", path.display())),
+                Err(error) => {
+                    terminal::print_error(&format!("Cannot save an image: {error}"));
+                    succeeded = false;
+                }
+            },
         }
     }
     if let Some(Block::Text(failure)) = failure {
-        eprintln!("{failure}");
+        terminal::print_error(&failure);
     }
-    !output.is_error
+    succeeded
 }
 
 /// To a new temporary file that only its owner can read.

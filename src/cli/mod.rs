@@ -1,8 +1,10 @@
 //! The command line.
 
+mod arguments;
 mod doctor;
 mod js;
 mod run;
+mod self_test;
 mod serve;
 mod stdio;
 mod terminal;
@@ -14,8 +16,9 @@ use clap::{CommandFactory, Parser, Subcommand};
 use tracing_subscriber::filter::{EnvFilter, filter_fn};
 use tracing_subscriber::prelude::*;
 
-use crate::error::{Result, fault};
-use crate::{Session, Settings};
+use crate::failure::{Result, fault};
+use crate::session::Session;
+use crate::settings::Settings;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,8 +43,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Check the driver, permissions, key and browser. Sends no input and no model request
-    Doctor,
+    /// Check the driver, permissions, key and browser. Sends no model request
+    Doctor(doctor::Flags),
     /// Run JavaScript as the `js` tool does
     Js(js::Flags),
     /// Work toward a goal with no agent, and write a report
@@ -52,22 +55,41 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-pub fn main() -> Result<ExitCode> {
-    let cli = match Cli::try_parse() {
+pub fn main() -> ExitCode {
+    match run_command() {
+        Ok(status) if status == ExitCode::SUCCESS && terminal::has_lost_output() => {
+            ExitCode::FAILURE
+        }
+        Ok(status) => status,
+        Err(error) => {
+            terminal::print_error(&format!("jev-bot: {error}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run_command() -> crate::error::Result<ExitCode> {
+    let cli = match Cli::try_parse_from(arguments::given()) {
         Ok(cli) => cli,
         // Not clap's own status of 2, which `run` gives to an unfinished goal.
         Err(usage) => {
             return Ok(ExitCode::from(u8::from(usage.print().is_err() || usage.use_stderr())));
         }
     };
+    // Which of a run's values are secrets is not known until their fields have been seen.
+    if matches!(cli.command, Some(Command::Run(_))) {
+        arguments::hide();
+    }
     let settings = || Settings::load(cli.env_file.as_deref()).inspect(start_logging);
-    let session = || Ok(Session::builder(settings()?).trace(cli.trace.clone()).build());
+    let session =
+        || Result::<_>::Ok(Session::builder(settings()?).trace(cli.trace.clone()).build());
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.map_err(|error| fault!(Unavailable, "Cannot start: {error}."))?;
     let status = runtime.block_on(async {
         match cli.command {
             None => serve::serve(session()?).await,
-            Some(Command::Doctor) => doctor::doctor(&settings()?).await,
+            Some(Command::Doctor(flags)) if flags.self_test => self_test::self_test(settings()?).await,
+            Some(Command::Doctor(_)) => doctor::doctor(&settings()?).await,
             Some(Command::Js(flags)) => js::js(flags, session()?).await,
             Some(Command::Run(_)) if cli.trace.is_some() => Err(fault!(
                 InvalidArgument,
@@ -84,13 +106,15 @@ pub fn main() -> Result<ExitCode> {
     });
     // A thread that is blocked reading the terminal must not keep us alive.
     runtime.shutdown_background();
-    status
+    Ok(status?)
 }
 
 /// Only our own events are logged: libraries log whole messages, typed passwords included.
 fn start_logging(settings: &Settings) {
     let filter = EnvFilter::new(settings.log_filter.as_deref().unwrap_or("warn"));
     let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_ansi(false);
+    // The report of a failed write would go to the same stream, and panic.
+    let lines = lines.log_internal_errors(false);
     let ours = filter_fn(|event| event.target().starts_with("jev_bot"));
     tracing_subscriber::registry().with(filter).with(lines.with_filter(ours)).init();
 }

@@ -5,12 +5,14 @@ use std::process::ExitCode;
 
 use async_trait::async_trait;
 
+use super::arguments;
 use super::terminal::{self, Prompt};
-use crate::act::{Concern, Expect, MAX_STEPS, Step, Supply};
-use crate::error::{Result, bail, fault};
-use crate::run::{Console, Options, Place, Runner, Work, start_url};
+use crate::act::{Concern, Consent, GivenText, Goal, MAX_STEPS};
+use crate::event::Step;
+use crate::failure::{Result, bail, fault};
+use crate::run::{Log, Options, Runner, Start, UNRECORDED, Work, start_url};
 use crate::settings::{BrowserChoice, Settings};
-use crate::surface::browser::parse_url;
+use crate::ui::{Expect, parse_url};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,7 +28,7 @@ pub struct Flags {
     /// One thing to do, or a JSON array of them. With none, a terminal prompts for them
     #[arg(conflicts_with_all = ["goal", "commands"])]
     request: Option<String>,
-    /// Start at this page [default: the first URL in the request]
+    /// Start at this page [default: the site that the request names]
     #[arg(long, conflicts_with = "app")]
     url: Option<String>,
     /// Work in this native app
@@ -47,13 +49,13 @@ pub struct Flags {
     /// Text for password fields only, never shown or sent to a model (repeatable)
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     secret: Vec<String>,
-    /// A secret from an environment variable, which other users cannot see (repeatable)
+    /// A secret from an environment variable, which stays out of the shell's history (repeatable)
     #[arg(long, value_name = "[NAME=]VARIABLE")]
     secret_env: Vec<String>,
-    /// Fail unless the final state shows this text
+    /// End once these whole words are shown, and fail if they never are
     #[arg(long, value_name = "TEXT")]
     expect_text: Option<String>,
-    /// Fail unless the final URL contains this
+    /// End once the URL has these whole segments, and fail if it never does
     #[arg(long, value_name = "TEXT", conflicts_with = "app")]
     expect_url: Option<String>,
     /// Decisions allowed for each command, up to 100
@@ -96,10 +98,13 @@ pub struct Flags {
 
 impl Flags {
     fn work(&self) -> Result<Option<Work>> {
-        let listed = self
-            .commands
-            .as_ref()
-            .or(self.request.as_ref().filter(|request| request.trim_start().starts_with("[\"")));
+        let is_list = |request: &&String| {
+            request
+                .trim_start()
+                .strip_prefix('[')
+                .is_some_and(|it| it.trim_start().starts_with('"'))
+        };
+        let listed = self.commands.as_ref().or(self.request.as_ref().filter(is_list));
         let work = match (listed, &self.goal, &self.request) {
             (Some(json), ..) => Work::Commands(serde_json::from_str(json).map_err(|_| fault!(InvalidArgument, "The commands must be a JSON array of strings, such as '[\"Open the cart\", \"Check out\"]'."))?),
             (_, Some(goal), _) => Work::Goal(goal.clone()),
@@ -109,30 +114,35 @@ impl Flags {
         work.validate().map(|()| Some(work))
     }
 
-    fn place(&self, work: &Work, guesses: bool) -> Result<Place> {
+    /// `previous` is where the last request from the prompt began.
+    fn place(&self, work: &Work, has_secret: bool, previous: Option<Start>) -> Result<Start> {
         match (&self.app, &self.url) {
-            (Some(app), _) => Ok(Place::App(app.clone())),
-            (_, Some(url)) => parse_url(url).map(Place::Page),
-            _ => start_url(&work.title(), guesses).map(Place::Page).ok_or_else(|| {
-                fault!(
+            (Some(app), _) => Ok(Start::App(app.clone())),
+            (_, Some(url)) => parse_url(url).map(Start::Page),
+            _ => match (start_url(&work.title(), has_secret), previous) {
+                (Ok(Some(url)), _) => Ok(Start::Page(url)),
+                (_, Some(previous)) => Ok(previous),
+                (Err(doubt), None) => Err(doubt),
+                (Ok(None), None) => bail!(
                     InvalidArgument,
                     "Say where to work: --url URL, --app NAME, or a URL in the request."
-                )
-            }),
+                ),
+            },
         }
     }
 
-    fn supplies(&self, settings: &mut Settings) -> Result<Vec<Supply>> {
-        let mut supplies: Vec<_> =
-            self.text.iter().map(|text| Supply::value(None, text.clone())).collect();
-        supplies.extend(self.value.iter().map(|value| match value.split_once('=') {
-            Some((name, text)) if !name.contains(['?', '/']) => {
-                Supply::value(Some(name.trim().into()), text.into())
+    fn texts(&self, settings: &mut Settings) -> Result<Vec<GivenText>> {
+        let mut texts: Vec<_> =
+            self.text.iter().map(|text| GivenText::value(None, text.clone())).collect();
+        texts.extend(self.value.iter().map(|value| match value.split_once('=') {
+            Some((name, text)) if !is_address(name) => {
+                GivenText::value(Some(name.trim().into()), text.into())
             }
-            _ => Supply::value(None, value.clone()),
+            _ => GivenText::value(None, value.clone()),
         }));
-        supplies
-            .extend(self.secret.iter().map(|text| Supply::secret("password".into(), text.clone())));
+        texts.extend(
+            self.secret.iter().map(|text| GivenText::secret("password".into(), text.clone())),
+        );
         for given in &self.secret_env {
             let (name, variable) = given.split_once('=').unwrap_or(("password", given));
             // Someone may give the secret itself by mistake, so the name is not repeated.
@@ -143,34 +153,34 @@ impl Flags {
                 )
             })?;
             settings.children.withhold(variable);
-            supplies.push(Supply::secret(name.into(), text));
+            texts.push(GivenText::secret(name.into(), text));
         }
-        if supplies.iter().any(|supply| supply.secret && supply.text.is_empty()) {
+        if texts.iter().any(|given| given.is_secret() && given.text.is_empty()) {
             bail!(InvalidArgument, "A secret is empty. Check the variable that it came from.");
         }
-        Ok(supplies)
+        Ok(texts)
     }
 
     fn options(&self, settings: &mut Settings) -> Result<Options> {
-        if !(1..=MAX_STEPS).contains(&self.max_steps) || !(0.0..=1.0).contains(&self.min_confidence)
-        {
+        if !Goal::has_usable_limits(self.max_steps, self.min_confidence) {
             bail!(
                 InvalidArgument,
                 "--max-steps goes from 1 to {MAX_STEPS}, and --min-confidence from 0 to 1."
             );
         }
-        let text =
-            self.expect_text.clone().map(|text| Expect { text: Some(text), ..Expect::default() });
-        let url = self.expect_url.clone().map(|url| Expect { url: Some(url), ..Expect::default() });
-        let expectations: Vec<_> = text.into_iter().chain(url).collect();
-        expectations.iter().try_for_each(Expect::validate)?;
+        let (text, url) = (self.expect_text.clone(), self.expect_url.clone());
+        let expect =
+            (text.is_some() || url.is_some()).then(|| Expect { text, url, ..Expect::default() });
+        if let Some(expect) = &expect {
+            expect.validate()?;
+        }
         let browser = &mut settings.browser;
         browser.choice = self.browser.clone().unwrap_or(browser.choice.clone());
         browser.headless = self.headless || (browser.headless && !self.headed);
         browser.outlive = !self.close;
         Ok(Options {
-            supplies: self.supplies(settings)?,
-            expectations,
+            texts: self.texts(settings)?,
+            expect,
             max_steps: self.max_steps,
             min_confidence: self.min_confidence,
             foreground: self.foreground,
@@ -181,14 +191,15 @@ impl Flags {
     }
 }
 
-/// The log goes to stderr when stdout is for JSON.
-#[async_trait]
-impl Console for Flags {
-    fn log(&self, line: &str) {
-        if self.json { eprintln!("{line}") } else { terminal::print(line) }
-    }
+/// Whether what comes before an `=` is the start of a URL, and not a name such as "Date (d/m/y)".
+fn is_address(name: &str) -> bool {
+    let has_query = name.split_once('?').is_some_and(|(_, rest)| !rest.is_empty());
+    name.contains("://") || name.starts_with('/') || (has_query && !name.contains(' '))
+}
 
-    async fn consents(&self, step: &Step, concern: Concern) -> bool {
+#[async_trait]
+impl Consent for Flags {
+    async fn allows(&self, step: &Step, concern: Concern) -> bool {
         let why = match concern {
             Concern::Commitment => "This may buy, send, delete or discard".into(),
             Concern::LowConfidence => format!("Jev's confidence is only {:.2}", step.confidence),
@@ -200,6 +211,7 @@ impl Console for Flags {
 }
 
 pub async fn run(flags: Flags, mut settings: Settings) -> Result<ExitCode> {
+    arguments::withhold(&mut settings);
     let (options, mut given) = (flags.options(&mut settings)?, flags.work()?);
     let prompts = given.is_none();
     if prompts && !terminal::is_interactive() {
@@ -208,8 +220,9 @@ pub async fn run(flags: Flags, mut settings: Settings) -> Result<ExitCode> {
             "Say what to do: a request, --goal or --commands. `jev-bot run --help` has examples."
         );
     }
-    let has_secrets = options.supplies.iter().any(|supply| supply.secret);
-    let mut runner = Runner::new(&settings, options, &flags);
+    // The log goes to stderr when stdout is for JSON.
+    let log = Log::new(if flags.json { terminal::print_error } else { terminal::print });
+    let mut runner = Runner::new(&settings, options, &flags, log);
     let (mut prompt, mut place, mut status) = (Prompt::default(), None, Ok(0));
     while status.is_ok() {
         let typed = async { Some(Work::Commands(vec![prompt.line("run> ").await?])) };
@@ -218,17 +231,17 @@ pub async fn run(flags: Flags, mut settings: Settings) -> Result<ExitCode> {
         let _stop_listening = interrupted.drop_guard_ref();
         let running = async {
             work.validate()?;
-            let start = flags
-                .place(&work, place.is_none() && !has_secrets)
-                .or_else(|error| place.take().ok_or(error))?;
-            let summary = runner.run(&work, place.insert(start), &interrupted).await?;
+            let start = flags.place(&work, runner.take_secrets(&work), place.take())?;
+            let (exit_code, result) = runner.run(&work, place.insert(start), &interrupted).await?;
             if flags.json {
-                terminal::print(&summary.to_string());
+                terminal::print(&result.to_string());
             }
-            Ok(summary["exitCode"].as_u64().map_or(1, |code| code as u8))
+            Ok(exit_code)
         };
         status = running.await;
     }
     runner.finish(flags.close).await;
-    status.map(ExitCode::from)
+    status.map(|status| {
+        ExitCode::from(if status == 0 && terminal::has_lost_output() { UNRECORDED } else { status })
+    })
 }

@@ -2,18 +2,52 @@
 
 use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 
-/// Unlike `println!`, this does not panic when the reader has gone.
-pub fn print(line: &str) {
-    let _ = writeln!(std::io::stdout(), "{line}");
+/// Some output could not be written, so the process must not report success.
+static HAS_LOST_OUTPUT: AtomicBool = AtomicBool::new(false);
+
+pub fn note_lost_output() {
+    HAS_LOST_OUTPUT.store(true, Ordering::Relaxed);
 }
 
+pub fn has_lost_output() -> bool {
+    HAS_LOST_OUTPUT.load(Ordering::Relaxed)
+}
+
+/// Unlike `println!`, this does not panic when the stream is closed or full.
+fn write(mut stream: impl Write, text: std::fmt::Arguments<'_>) -> std::io::Result<()> {
+    let written = stream.write_fmt(text).and_then(|()| stream.flush());
+    written.inspect_err(|_| note_lost_output())
+}
+
+/// Prints what input has led to. If that fails it goes to stderr, so that nobody sends the input
+/// again for want of knowing.
+pub fn print(line: &str) {
+    let is_first_loss = !has_lost_output();
+    if let Err(error) = write(std::io::stdout(), format_args!("{line}\n")) {
+        if is_first_loss {
+            print_error(&format!(
+                "jev-bot: Cannot write to standard output ({error}), so it follows here."
+            ));
+        }
+        print_error(line);
+    }
+}
+
+pub fn print_error(line: &str) {
+    let _ = write(std::io::stderr(), format_args!("{line}\n"));
+}
+
+/// Prints text that can simply be asked for again.
 pub fn print_last(line: &str) -> ExitCode {
-    print(line);
-    ExitCode::SUCCESS
+    match write(std::io::stdout(), format_args!("{line}\n")) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(_) => ExitCode::FAILURE,
+    }
 }
 
 pub fn is_interactive() -> bool {
@@ -63,7 +97,9 @@ impl Prompt {
 }
 
 pub async fn ask_yes_or_no(question: &str) -> bool {
-    eprint!("{question} [y/N] ");
+    if write(std::io::stderr(), format_args!("{question} [y/N] ")).is_err() {
+        return false;
+    }
     let answer = tokio::task::spawn_blocking(|| std::io::stdin().lines().next()).await;
     matches!(answer, Ok(Some(Ok(line))) if ["y", "yes"].contains(&line.trim().to_lowercase().as_str()))
 }

@@ -6,8 +6,8 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Question, Request};
-use crate::error::{Error, Result, bail, fault};
+use super::question::{Question, Request};
+use crate::failure::{Failure, Result, bail, fault};
 
 /// Probabilities have two decimals, so each may be off by this much.
 const ROUNDING: f64 = 0.005;
@@ -45,10 +45,7 @@ pub(super) fn validate(request: &Request, response: &Value) -> Result<HashMap<St
         let answer = Unchecked::deserialize(answer)
             .map_err(|_| invalid(id, "lacks its choice or probabilities"))?;
         let checked = match (question, answer) {
-            (_, Unchecked::Refusal) => bail!(
-                ModelRefused,
-                "The provider refused to answer. Use element numbers for this step."
-            ),
+            (_, Unchecked::Refusal) => bail!(ModelRefused, "The provider refused to answer."),
             (Question::Noul { .. }, Unchecked::Noul { noul }) if is_probability(noul) => {
                 Answer::Noul(noul)
             }
@@ -99,9 +96,9 @@ fn is_probability(p: f64) -> bool {
     (0.0..=1.0).contains(&p)
 }
 
-fn invalid(id: &str, flaw: &str) -> Error {
-    fault!(
-        InvalidAnswer,
-        "Jev's answer to \"{id}\" {flaw}, so it was not used. Try again, or use an element number."
-    )
+fn invalid(id: &str, flaw: &str) -> Failure {
+    fault!(InvalidAnswer, "Jev's answer to \"{id}\" {flaw}, so it was not used.")
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,20 +1,21 @@
 //! Asking Jev: masking on the way out, validation on the way in, and the cost of both.
 
 use std::collections::HashMap;
+use std::io::Write;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
-use serde::Serialize;
 use serde_json::Value;
 
-use super::Request;
 use super::answer::{self, Answer};
-use super::http::{Patience, Provider};
-use crate::error::{Result, bail};
+use super::http::{Provider, RetryPolicy};
+use super::question::Request;
+use super::record::{Consultation, Exchange, Usage};
+use crate::failure::{Failure, Result, bail};
 use crate::settings::Settings;
 use crate::sync::Lock;
-use crate::ui::Masker;
+use crate::ui::{Masker, Outside};
 
 const WARM_EVERY: Duration = Duration::from_secs(120);
 
@@ -22,7 +23,7 @@ const WARM_EVERY: Duration = Duration::from_secs(120);
 #[async_trait]
 pub trait Chooser: Send + Sync {
     /// Returns the response's body. The caller validates it.
-    async fn choose(&self, request: &Request) -> Result<Value>;
+    async fn choose(&self, request: &Request) -> crate::error::Result<Value>;
 
     /// A hint that a request may soon follow.
     async fn warm(&self) {}
@@ -30,44 +31,13 @@ pub trait Chooser: Send + Sync {
 
 #[async_trait]
 impl Chooser for Provider {
-    async fn choose(&self, request: &Request) -> Result<Value> {
-        self.post(serde_json::to_value(request).expect("requests are plain data")).await
+    async fn choose(&self, request: &Request) -> crate::error::Result<Value> {
+        Ok(self.post(serde_json::to_value(request).expect("requests are plain data")).await?)
     }
 
     async fn warm(&self) {
         Provider::warm(self).await;
     }
-}
-
-#[derive(Debug, Clone, Copy, Default, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Usage {
-    pub requests: u64,
-    pub input_tokens: u64,
-    pub output_tokens: u64,
-}
-
-impl std::ops::AddAssign for Usage {
-    fn add_assign(&mut self, other: Self) {
-        self.requests += other.requests;
-        self.input_tokens = self.input_tokens.saturating_add(other.input_tokens);
-        self.output_tokens = self.output_tokens.saturating_add(other.output_tokens);
-    }
-}
-
-/// One request and what came back, both masked.
-#[derive(Debug, Clone, Serialize)]
-pub struct Exchange {
-    pub request: Request,
-    pub response: Value,
-    pub ms: u128,
-}
-
-/// What a piece of work has asked so far.
-#[derive(Default)]
-pub struct Ledger {
-    pub usage: Lock<Usage>,
-    pub exchanges: Lock<Vec<Exchange>>,
 }
 
 #[derive(Clone)]
@@ -83,11 +53,11 @@ impl Jev {
     pub fn new(
         settings: &Settings,
         chooser: Option<Arc<dyn Chooser>>,
-        patience: Patience,
+        policy: RetryPolicy,
         masker: Masker,
     ) -> Self {
         let configured =
-            || Some(Arc::new(Provider::new(settings.jev.clone()?, patience)) as Arc<dyn Chooser>);
+            || Some(Arc::new(Provider::new(settings.jev.clone()?, policy)) as Arc<dyn Chooser>);
         Self {
             chooser: chooser.or_else(configured),
             masker,
@@ -110,36 +80,42 @@ impl Jev {
     pub(super) async fn ask(
         &self,
         mut request: Request,
-        ledger: &Ledger,
+        record: &Lock<Consultation>,
     ) -> Result<HashMap<String, Answer>> {
         let Some(chooser) = &self.chooser else {
-            bail!(
-                NoKey,
-                "This needs Jev, which has no key. Use an element number, a selector, or a label that exactly one control has, or set TYPESAFE_API_KEY in the env file."
-            );
+            bail!(NoKey, "This needs Jev, which has no key. Set TYPESAFE_API_KEY in the env file.");
         };
-        request.mask(&self.masker);
-        ledger.usage.lock().requests += 1;
+        request.recheck(&self.masker);
+        record.lock().usage.requests += 1;
         let started = Instant::now();
-        let result = chooser.choose(&request).await.map_err(|error| self.masker.error(error));
+        let result = chooser
+            .choose(&request)
+            .await
+            .map_err(|error| self.masker.mask(Outside::new(Failure::from(error))));
         let ms = started.elapsed().as_millis();
 
         let answers = result
             .as_ref()
             .map_err(Clone::clone)
             .and_then(|response| answer::validate(&request, response));
-        let mut response = result.unwrap_or_else(|error| serde_json::json!({"error": error}));
+        let mut response = result
+            .unwrap_or_else(|error| serde_json::json!({"error": crate::error::Error::from(error)}));
         let tokens = |kind| response["usage"][kind].as_u64().unwrap_or(0);
-        *ledger.usage.lock() += Usage {
+        record.lock().usage += Usage {
             requests: 0,
             input_tokens: tokens("input_tokens"),
             output_tokens: tokens("output_tokens"),
         };
         if self.debug {
-            eprintln!("{}", debug_report(&request, answers.as_ref().ok(), ms));
+            // Unlike `eprintln!`, this does not panic when the stream is closed.
+            let _ = writeln!(
+                std::io::stderr(),
+                "{}",
+                debug_report(&request, answers.as_ref().ok(), ms)
+            );
         }
-        self.masker.json(&mut response);
-        ledger.exchanges.lock().push(Exchange { request, response, ms });
+        self.masker.recheck(&mut response);
+        record.lock().exchanges.push(Exchange { request, response, ms });
         answers
     }
 }

@@ -8,7 +8,7 @@ use secrecy::ExposeSecret;
 use serde_json::Value;
 use tokio::sync::OnceCell;
 
-use crate::error::{Code, Error, Result, fault};
+use crate::failure::{Cause, Failure, Result, fault};
 use crate::settings::Endpoint;
 use crate::ui::text::excerpt;
 
@@ -18,12 +18,12 @@ const MAX_RETRY_AFTER: Duration = Duration::from_secs(60);
 
 /// How long one attempt may take, and how many more are made.
 #[derive(Debug, Clone, Copy)]
-pub struct Patience {
+pub struct RetryPolicy {
     pub timeout: Duration,
     pub retries: usize,
 }
 
-impl Patience {
+impl RetryPolicy {
     /// Inside `js`, where the calling agent decides what to try next.
     pub const INTERACTIVE: Self = Self { timeout: Duration::from_secs(8), retries: 0 };
     /// As TypeSafe's own SDKs do.
@@ -32,32 +32,32 @@ impl Patience {
 
 pub struct Provider {
     pub endpoint: Endpoint,
-    patience: Patience,
+    policy: RetryPolicy,
     client: OnceCell<reqwest::Client>,
 }
 
-struct Failure {
-    error: Error,
+struct FailedAttempt {
+    error: Failure,
     transient: bool,
     retry_after: Option<Duration>,
 }
 
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
+impl From<Failure> for FailedAttempt {
+    fn from(error: Failure) -> Self {
         let transient = matches!(
-            error.code,
-            Code::ModelTimeout
-                | Code::ModelUnreachable
-                | Code::ModelUnavailable
-                | Code::RateLimited
+            error.cause,
+            Cause::ModelTimeout
+                | Cause::ModelUnreachable
+                | Cause::ModelUnavailable
+                | Cause::RateLimited
         );
         Self { error, transient, retry_after: None }
     }
 }
 
 impl Provider {
-    pub fn new(endpoint: Endpoint, patience: Patience) -> Self {
-        Self { endpoint, patience, client: OnceCell::new() }
+    pub fn new(endpoint: Endpoint, policy: RetryPolicy) -> Self {
+        Self { endpoint, policy, client: OnceCell::new() }
     }
 
     async fn client(&self) -> Result<&reqwest::Client> {
@@ -85,7 +85,7 @@ impl Provider {
     pub async fn warm(&self) {
         if let Ok(client) = self.client().await {
             let _ =
-                client.head(self.endpoint.url.clone()).timeout(self.patience.timeout).send().await;
+                client.head(self.endpoint.url.clone()).timeout(self.policy.timeout).send().await;
         }
     }
 
@@ -94,7 +94,7 @@ impl Provider {
         let backoff = ExponentialBuilder::new()
             .with_min_delay(Duration::from_millis(500))
             .with_max_delay(Duration::from_secs(5))
-            .with_max_times(self.patience.retries)
+            .with_max_times(self.policy.retries)
             .with_jitter();
         let attempts = (|| self.attempt(&body))
             .retry(backoff)
@@ -103,12 +103,12 @@ impl Provider {
         attempts.await.map_err(|failure| failure.error)
     }
 
-    async fn attempt(&self, body: &Value) -> Result<Value, Failure> {
+    async fn attempt(&self, body: &Value) -> Result<Value, FailedAttempt> {
         let Endpoint { provider, url, key, .. } = &self.endpoint;
         let request = self.client().await?.post(url.clone()).bearer_auth(key.expose_secret());
         let mut response = request
             .json(body)
-            .timeout(self.patience.timeout)
+            .timeout(self.policy.timeout)
             .send()
             .await
             .map_err(|error| self.transport_error(&error))?;
@@ -142,16 +142,16 @@ impl Provider {
             (status, _) => status,
         };
         let error = self.status_error(status, &parsed.unwrap_or_default());
-        Err(Failure { retry_after: retry_after(response.headers()), ..error.into() })
+        Err(FailedAttempt { retry_after: retry_after(response.headers()), ..error.into() })
     }
 
-    fn transport_error(&self, error: &reqwest::Error) -> Error {
+    fn transport_error(&self, error: &reqwest::Error) -> Failure {
         let provider = self.endpoint.provider;
         if error.is_timeout() {
             return fault!(
                 ModelTimeout,
                 "{provider} did not answer within {} seconds. Try again.",
-                self.patience.timeout.as_secs()
+                self.policy.timeout.as_secs()
             );
         }
         let cause =
@@ -164,7 +164,7 @@ impl Provider {
         )
     }
 
-    fn status_error(&self, status: u16, body: &Value) -> Error {
+    fn status_error(&self, status: u16, body: &Value) -> Failure {
         let Endpoint { provider, key_variable, model, .. } = &self.endpoint;
         // Never `detail[].input`, which echoes the request.
         let places = [
@@ -201,7 +201,7 @@ impl Provider {
             _ if status == 413 || said.contains("max_tokens_exceeded") => {
                 fault!(
                     ModelRejected,
-                    "The request was too large for {provider} ({status}). Narrow it with query."
+                    "The request was too large for {provider} ({status}). Offer it less at once."
                 )
             }
             300..=399 | 404 => fault!(

@@ -1,12 +1,14 @@
 //! The System One client: typed questions in, validated answers out. It knows nothing of UIs.
 
 mod answer;
-mod ballot;
 mod client;
 pub mod http;
 mod question;
+mod questionnaire;
+mod record;
 
 pub use answer::Choice;
-pub use ballot::{Ballot, NONE};
-pub use client::{Chooser, Exchange, Jev, Ledger, Usage};
+pub use client::{Chooser, Jev};
 pub use question::{Question, Request};
+pub use questionnaire::{Item, NONE, Questionnaire};
+pub use record::{Consultation, Exchange, Poll, Usage};

@@ -18,7 +18,7 @@ pub struct Request {
 pub enum Question {
     /// Which of these options, given as key and description?
     Choice { instructions: Value, criteria: IndexMap<String, Value> },
-    /// Yes or no?
+    /// Yes or no? "Noul" is the API's name for such a question.
     Noul { instructions: Value },
 }
 
@@ -29,14 +29,15 @@ impl Question {
 }
 
 impl Request {
-    pub(super) fn mask(&mut self, masker: &Masker) {
-        masker.json(&mut self.state);
+    /// Its outside text is already masked, and our own rules must stay as they are written.
+    pub(super) fn recheck(&mut self, masker: &Masker) {
+        masker.recheck(&mut self.state);
         for question in self.questions.values_mut() {
             let (Question::Choice { instructions, .. } | Question::Noul { instructions }) =
                 question;
-            masker.json(instructions);
+            masker.recheck(instructions);
             if let Question::Choice { criteria, .. } = question {
-                criteria.values_mut().for_each(|description| masker.json(description));
+                criteria.values_mut().for_each(|description| masker.recheck(description));
             }
         }
     }

@@ -18,7 +18,7 @@ use oxc_span::{GetSpan, SourceType, Span};
 pub fn rewrite(code: &str) -> Result<String, String> {
     // Parsing it as the body that it will become allows `await` and `return`, in sloppy mode.
     const OPENING: &str = "async function cell(){;";
-    let source = format!("{OPENING}{code}\n}}");
+    let source = format!("{OPENING}{}\n}}", unwrapped(code));
     let allocator = Allocator::default();
     let options = ParseOptions { preserve_parens: true, ..ParseOptions::default() };
     let parsed = Parser::new(&allocator, &source, SourceType::cjs()).with_options(options).parse();
@@ -28,7 +28,16 @@ pub fn rewrite(code: &str) -> Result<String, String> {
     };
     if let Some(error) = parsed.diagnostics.first() {
         let offset = error.labels.iter().next().map_or(0, |label| label.offset() as usize);
-        return Err(format!("SyntaxError: {} (line {})", error.message, line_of(offset)));
+        let fits =
+            |source, kind| Parser::new(&allocator, source, kind).parse().diagnostics.is_empty();
+        let message = if fits(code, SourceType::mjs()) {
+            "scripts cannot import or export; cua and nodeRepl are globals"
+        } else if fits(&source, SourceType::ts()) {
+            "this is TypeScript. Leave out the types"
+        } else {
+            &error.message
+        };
+        return Err(format!("SyntaxError: {message} (line {})", line_of(offset)));
     }
     let [Statement::FunctionDeclaration(cell)] = &parsed.program.body[..] else {
         return Err("SyntaxError: a closing brace has no opening one".into());
@@ -37,12 +46,6 @@ pub fn rewrite(code: &str) -> Result<String, String> {
 
     let mut rewriter = Rewriter::default();
     for statement in statements {
-        if statement.is_module_declaration() {
-            let line = line_of(statement.span().start as usize);
-            return Err(format!(
-                "SyntaxError: scripts cannot import or export; cua and nodeRepl are globals (line {line})"
-            ));
-        }
         // QuickJS notes a line only where a name is read, and some statements read none.
         rewriter.insert(statement.span().start, ";Object;");
         rewriter.top_level(statement);
@@ -51,6 +54,10 @@ pub fn rewrite(code: &str) -> Result<String, String> {
         statements.iter().rfind(|s| !matches!(s, Statement::EmptyStatement(_)))
     {
         rewriter.insert(last.span.start, ";return ");
+    }
+
+    if let Some(name) = ["cua", "nodeRepl"].iter().find(|name| rewriter.names.contains(**name)) {
+        return Err(format!("SyntaxError: {name} is a global already. Choose another name"));
     }
 
     let globals: String = rewriter.names.iter().map(|name| format!("var {name};")).collect();
@@ -62,6 +69,17 @@ pub fn rewrite(code: &str) -> Result<String, String> {
         copied = span.end as usize;
     }
     Ok(script + &source[copied..] + ")()")
+}
+
+/// The code without a shebang or Markdown's fence around it. Its lines keep their numbers.
+fn unwrapped(code: &str) -> String {
+    let code = code.trim_start_matches('\u{feff}');
+    let is_fenced = code.trim_start().starts_with("```") && code.trim().contains('\n');
+    match code.trim_end().strip_suffix("```") {
+        Some(inner) if is_fenced => inner.replacen("```", "//", 1),
+        _ if code.starts_with("#!") => code.replacen("#!", "//", 1),
+        _ => code.to_owned(),
+    }
 }
 
 #[derive(Default)]

@@ -9,10 +9,20 @@ use base64::engine::general_purpose::STANDARD as BASE64;
 use deno_core::{JsRuntime, OpState, PollEventLoopOptions, RuntimeOptions, op2, v8};
 use tokio::sync::{Mutex, mpsc};
 
+use super::host;
 use super::protocol::OUT_OF_MEMORY;
 
 const HEAP_LIMIT: usize = 256 << 20;
 const THREAD_STACK: usize = 64 << 20;
+
+const PRELUDE: &str = concat!(
+    include_str!("inspect.js"),
+    include_str!("calls.js"),
+    include_str!("playwright.js"),
+    include_str!("web.js"),
+    include_str!("intl.js"),
+    include_str!("prelude.js")
+);
 
 type Inbox = Rc<Mutex<mpsc::UnboundedReceiver<String>>>;
 
@@ -31,11 +41,11 @@ fn op_send(#[string] mut line: String) {
     }
 }
 
-/// JSON: `{"Ok": source}` or `{"Err": message}`.
+/// JSON: a [`host::Request`] in, and `{"Ok": result}` or `{"Err": message}` out.
 #[op2]
 #[string]
-fn op_rewrite_cell(#[string] code: String) -> String {
-    serde_json::to_string(&super::cell::rewrite(&code)).expect("strings serialize")
+fn op_host(#[string] request: String) -> String {
+    serde_json::to_string(&host::answer(&request)).expect("it is plain data")
 }
 
 #[op2]
@@ -52,10 +62,7 @@ fn op_from_base64(#[string] text: String) -> Vec<u8> {
 
 // The macro's own documentation has an example that would show up as an ignored test of ours.
 #[cfg(not(doctest))]
-deno_core::extension!(
-    repl,
-    ops = [op_receive, op_send, op_rewrite_cell, op_to_base64, op_from_base64]
-);
+deno_core::extension!(repl, ops = [op_receive, op_send, op_host, op_to_base64, op_from_base64]);
 
 /// Runs until the server closes our input, which it also does by dying. This thread only
 /// reads, so a busy script cannot keep the process alive.
@@ -88,8 +95,9 @@ fn run_isolate(inbox: mpsc::UnboundedReceiver<String>) {
         runtime.add_near_heap_limit_callback(|_, _| std::process::exit(OUT_OF_MEMORY));
         runtime.op_state().borrow_mut().put::<Inbox>(Rc::new(Mutex::new(inbox)));
         let platform = if std::env::consts::OS == "macos" { "mac" } else { "linux" };
-        let (inspect, prelude) = (include_str!("inspect.js"), include_str!("prelude.js"));
-        let prelude = format!("((PLATFORM) => {{{inspect}{prelude}}})('{platform}')");
+        let lacks_intl = cfg!(feature = "quickjs");
+        let prelude =
+            format!("((PLATFORM, LACKS_INTL) => {{{PRELUDE}}})('{platform}', {lacks_intl})");
         runtime.execute_script("prelude", prelude).expect("the prelude is valid");
         let _ = runtime.run_event_loop(PollEventLoopOptions::default()).await;
     });

@@ -1,5 +1,6 @@
-// Formats values for people. It shares one function scope with prelude.js.
+// Formats values for people. All the scripts here share one function scope.
 
+/* global locatorReceivers, URL, URLSearchParams */
 /* exported inspect */
 
 const MAX_DEPTH = 5;
@@ -17,7 +18,8 @@ function inspect(value, parents = []) {
   if (typeof value === "function") return `[Function ${value.name || "(anonymous)"}]`;
   if (typeof value !== "object" || value === null) return String(value);
   if (value instanceof Error) return `${value.name}: ${value.message}`;
-  if (value instanceof RegExp) return String(value);
+  if (locatorReceivers.has(value)) return "Locator (await one of its methods)";
+  if ([RegExp, URL, URLSearchParams].some((kind) => value instanceof kind)) return String(value);
   if (value instanceof Date) return value.toJSON() ?? "Invalid Date";
   if (value instanceof Promise) return "Promise (await it)";
   if (ArrayBuffer.isView(value)) return `${value.constructor.name}(${value.byteLength} bytes)`;

@@ -3,9 +3,13 @@
 //! This module forwards calls and knows nothing of what they mean.
 
 mod cell;
+mod dates;
 mod engine;
+mod host;
+mod numbers;
 mod process;
 mod protocol;
 
-pub use process::{Worker, WorkerProgram, serve_worker_if_asked};
-pub use protocol::{Call, Command, Event};
+pub use engine::serve;
+pub use process::{Worker, WorkerProgram};
+pub use protocol::{Call, FromWorker, ToWorker};

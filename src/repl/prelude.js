@@ -1,17 +1,12 @@
-// The script's globals. Every method call is forwarded to the server, which gives it meaning.
+// Runs cells, and sets up the script's globals.
 
-/* global Deno, PLATFORM, inspect */
+/* global Deno, PLATFORM, answer, inspect, installIntl, outrun, remote, send, settle, standAside, webGlobals */
+/* exported host, op_from_base64, op_send, op_to_base64 */
 
 /**
- * @typedef {object} PendingCall
- * @property {string} line The encoded call.
- * @property {((argument: unknown) => unknown) | undefined} callback
- * @property {(value: unknown) => void} resolve
- * @property {(error: Error) => void} reject
- * @property {Error} origin Made at the call site, so that a failure names the caller's line.
- *
  * @typedef {object} Cell
- * @property {PendingCall[]} calls In order. Only the first has been sent.
+ * @property {Map<number, PendingCall>} calls By id, in order.
+ * @property {Map<number, PendingCall>} waits The calls that have stood aside.
  * @property {Map<number, object>} timers
  * @property {boolean} displayed
  * @property {boolean} asking The server is waiting for a callback's answer.
@@ -22,10 +17,17 @@
  */
 
 const { core } = Deno;
-const { op_receive, op_send, op_rewrite_cell, op_to_base64, op_from_base64 } = core.ops;
+const { op_receive, op_send, op_host, op_to_base64, op_from_base64 } = core.ops;
+/* exported stringify */
 const { parse, stringify } = JSON;
 const globalEval = eval;
 const MAX_TEXT = 100_000;
+/** Globals that scripts reach for by habit, and what to use. @type {[RegExp, string][]} */
+const INSTEAD = [
+  [/^(fetch|document|window|location)$/, "Only a page has that: use tab.evaluate."],
+  [/^(require|process|Buffer)$/, "This is not Node.js, and has no files or network."],
+  [/^expect$/, "Use a locator's waitFor(), or compare and throw."],
+];
 
 /** @type {Cell | undefined} */
 let cell;
@@ -33,105 +35,16 @@ let cellCount = 0;
 let timerCount = 0;
 
 /**
- * @param {unknown} _key
- * @param {unknown} value
+ * Asks for something that `host.rs` does.
+ * @param {object} request
+ * @param {new (message: string) => Error} Failure
  */
-function encodeValue(_key, value) {
-  if (typeof value === "string") return value.toWellFormed();
-  if (typeof value === "function") return { $function: String(value) };
-  if (typeof value === "number" && !Number.isFinite(value))
-    throw new TypeError(`${value} is not a usable number`);
-  if (value instanceof Uint8Array) return { $bytes: op_to_base64(value) };
-  return value;
-}
-
-/** @param {object} event */
-const send = (event) => op_send(stringify(event, encodeValue));
-
-/**
- * @param {any} value
- * @param {boolean} [withFields]
- * @returns {unknown}
- */
-function decode(value, withFields = true) {
-  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
-  if ("$undefined" in value) return undefined;
-  if ("$json" in value) return value.$json;
-  if ("$bytes" in value) return op_from_base64(value.$bytes);
-  if ("$handle" in value) return remote(value.$handle, value.fields);
-  if (withFields) for (const key of Object.keys(value)) value[key] = decode(value[key], false);
-  return value;
-}
-
-/**
- * An object whose missing properties are methods of the server's, which rejects unknown ones.
- * @param {string} receiver
- * @param {object} fields
- */
-function remote(receiver, fields = {}) {
-  return new Proxy(fields, {
-    get(target, method) {
-      if (typeof method === "symbol" || method in target) return Reflect.get(target, method);
-      if (method === "then" || method === "toJSON") return undefined;
-      return (/** @type {unknown[]} */ ...args) => call(receiver, method, args);
-    },
-  });
-}
-
-/**
- * @param {string} receiver
- * @param {string} method
- * @param {any[]} given
- */
-function call(receiver, method, given) {
-  const origin = new Error();
-  return new Promise((resolve, reject) => {
-    if (!cell || cell.failure) throw new Error(`${method} was not run: its js call has ended`);
-    if (cell.asking) throw new Error(`${method} cannot be called from a confirm function`);
-    const args = given.map((arg) => (arg === undefined ? { $undefined: true } : arg));
-    const line = stringify({ type: "call", receiver, method, args }, encodeValue);
-    const callback = given.map((arg) => arg?.confirm).find((arg) => typeof arg === "function");
-    if (cell.calls.push({ line, callback, resolve, reject, origin }) === 1) op_send(line);
-  });
-}
-
-/**
- * Settles the call that was sent. Calls queued behind a failure relied on its success.
- * @param {Cell} current
- * @param {any} command
- */
-function settle(current, command) {
-  const done = current.calls.shift();
-  if (command.type === "return") {
-    current.displayed ||= command.displayed;
-    done?.resolve(decode(command.value));
-  } else {
-    current.rejected = true;
-    done?.reject(Object.assign(done.origin, command.error));
-    const message = `Not run, because an earlier call failed: ${command.error.message}`;
-    for (const skipped of current.calls.splice(0)) {
-      skipped.reject(Object.assign(skipped.origin, { message, code: "cancelled" }));
-    }
-  }
-  if (current.failure) current.calls.length = 0;
-  if (current.calls.length) op_send(current.calls[0].line);
-  current.wake();
-}
-
-/**
- * @param {Cell} current
- * @param {unknown} argument
- */
-async function answer(current, argument) {
-  let yes = false;
-  current.asking = true;
-  try {
-    yes = (await current.calls[0].callback?.(argument)) === true;
-  } catch (error) {
-    fail(error);
-  }
-  current.asking = false;
-  send({ type: "answer", yes });
+function host(request, Failure) {
+  const wellFormed = (/** @type {string} */ _key, /** @type {unknown} */ value) =>
+    typeof value === "string" ? value.toWellFormed() : value;
+  const { Ok: result, Err: message } = parse(op_host(stringify(request, wellFormed)));
+  if (message !== undefined) throw new Failure(message);
+  return result;
 }
 
 /** @param {unknown[]} values */
@@ -162,7 +75,9 @@ function describe(error, cellName) {
     const frames = [...String(error.stack).matchAll(/\b(cell\d+):(\d+)/g)];
     const line = frames.find((frame) => frame[1] === cellName)?.[2];
     const name = "code" in error ? `[${error.code}]` : `${error.name}:`;
-    return `${name} ${error.message}${line ? ` (line ${line})` : ""}`;
+    const missing = error instanceof ReferenceError && /^\w+/.exec(error.message)?.[0];
+    const [, advice] = INSTEAD.find(([names]) => names.test(missing || "")) ?? [];
+    return `${name} ${error.message}${advice ? `. ${advice}` : ""}${line ? ` (line ${line})` : ""}`;
   } catch {
     return "Uncaught value that cannot be shown";
   }
@@ -185,15 +100,26 @@ function evaluate(source, name) {
 const nextTurn = () =>
   new Promise((resolve) => core.createTimer(resolve, 1, undefined, false, true));
 
+/** What the script is still waiting for never comes, so none of its code runs from here on. */
+function endCell() {
+  cell?.timers.forEach((timer) => core.cancelTimer(timer));
+  cell = undefined;
+}
+
 /** @param {string} code */
 async function run(code) {
-  const { Ok: source, Err: syntaxError } = parse(op_rewrite_cell(code));
-  if (syntaxError) return send({ type: "done", error: syntaxError });
+  let source;
+  try {
+    source = host({ rewriteCell: code }, SyntaxError);
+  } catch (error) {
+    return send({ type: "done", error: /** @type {Error} */ (error).message });
+  }
 
   const name = `cell${++cellCount}`;
   /** @type {Cell} */
   const current = {
-    calls: [],
+    calls: new Map(),
+    waits: new Map(),
     timers: new Map(),
     displayed: false,
     asking: false,
@@ -206,14 +132,19 @@ async function run(code) {
   /** @type {{value: unknown} | undefined} */
   let result;
   try {
-    evaluate(source, name).then((value) => ((result = { value }), current.wake()), fail);
+    evaluate(source, name).then(
+      (value) => ((result = { value }), current.wake()),
+      (error) => current === cell && fail(error),
+    );
   } catch (error) {
     fail(error);
   }
 
   // Calls that were not awaited still finish before the cell does, and so do their failures.
+  const isWaiting = () => !result || current.waits.values().some((wait) => !wait.isOutrun);
   for (;;) {
-    if (current.calls.length || !(result || current.failure)) {
+    if (current !== cell) return;
+    if (current.calls.size || (!current.failure && isWaiting())) {
       await new Promise((resolve) => (current.wake = () => resolve(undefined)));
     } else if (current.rejected && !current.failure) {
       current.rejected = false;
@@ -228,8 +159,7 @@ async function run(code) {
   } catch (error) {
     fail(error);
   }
-  cell = undefined;
-  current.timers.forEach((timer) => core.cancelTimer(timer));
+  endCell();
   send({
     type: "done",
     error: current.failure && describe(current.failure.error, name).slice(0, MAX_TEXT),
@@ -269,7 +199,13 @@ core.setUnhandledPromiseRejectionHandler(
 );
 core.setReportExceptionCallback(fail);
 for (const name of ["Deno", "__bootstrap", "WebAssembly"]) Reflect.deleteProperty(globalThis, name);
-Object.assign(globalThis, {
+/** @type {Record<string | symbol, (...values: unknown[]) => void>} */
+const consoleMethods = {
+  assert: (holds, ...values) => void (holds || write("Assertion failed:", ...values)),
+};
+installIntl();
+Object.assign(Promise, { race: outrun(Promise.race), any: outrun(Promise.any) });
+Object.assign(globalThis, webGlobals, {
   cua: remote("cua", {
     clipboard: remote("clipboard"),
     computer: remote("computer", { target: PLATFORM }),
@@ -277,7 +213,7 @@ Object.assign(globalThis, {
   nodeRepl: remote("nodeRepl", {
     write: (/** @type {unknown} */ value) => Promise.resolve(write(value)),
   }),
-  console: new Proxy({}, { get: () => write }),
+  console: new Proxy({}, { get: (_, name) => consoleMethods[name] ?? write }),
   setTimeout: startTimer(false),
   setInterval: startTimer(true),
   clearTimeout: stopTimer,
@@ -289,6 +225,8 @@ Object.assign(globalThis, {
   for (;;) {
     const command = parse(await op_receive());
     if (command.type === "run") run(command.code);
+    else if (command.type === "stop") (endCell(), send({ type: "stopped" }));
+    else if (cell && command.type === "waiting") standAside(cell, command.id);
     else if (cell && command.type === "ask") answer(cell, command.argument);
     else if (cell) settle(cell, command);
   }

@@ -2,33 +2,17 @@
 
 use std::path::PathBuf;
 use std::process::Stdio;
-use std::sync::OnceLock;
 
-use futures::StreamExt;
-use tokio::io::AsyncWriteExt;
+use futures::{SinkExt, StreamExt};
 use tokio::process::{Child, ChildStdin, ChildStdout};
-use tokio_util::codec::{FramedRead, LinesCodec};
+use tokio_util::codec::{FramedRead, FramedWrite, LinesCodec};
 
-use super::protocol::{Command, Event, MAX_MESSAGE_BYTES, OUT_OF_MEMORY};
-use crate::error::{Error, Result, fault};
+use super::protocol::{FromWorker, MAX_MESSAGE_BYTES, OUT_OF_MEMORY, ToWorker};
+use crate::child::{WORKER, own_program};
+use crate::failure::{Failure, Result, fault};
 
-const SUBCOMMAND: &str = "__worker";
-
-/// This program, once it is known to serve as a worker when asked.
-static OWN_PROGRAM: OnceLock<PathBuf> = OnceLock::new();
-
-/// Lets this program be its own JavaScript worker. Call it first thing in `main`, before any
-/// async runtime starts: in a worker it never returns.
-///
-/// Without it, a [`Session`](crate::Session) runs its JavaScript in the `jev-bot` on `PATH`.
-pub fn serve_worker_if_asked() {
-    if std::env::args_os().nth(1).is_some_and(|argument| argument == SUBCOMMAND) {
-        super::engine::serve();
-    }
-    if let Ok(program) = std::env::current_exe() {
-        let _ = OWN_PROGRAM.set(program);
-    }
-}
+/// All that a worker gets of our environment.
+const LOCALE_VARIABLES: [&str; 4] = ["TZ", "LANG", "LC_ALL", "LC_MESSAGES"];
 
 /// The executable that workers run.
 #[derive(Debug, Clone, Default)]
@@ -37,7 +21,7 @@ pub struct WorkerProgram(pub Option<PathBuf>);
 /// A running worker. Dropping it kills it.
 pub struct Worker {
     child: Child,
-    commands: ChildStdin,
+    commands: FramedWrite<ChildStdin, LinesCodec>,
     events: FramedRead<ChildStdout, LinesCodec>,
     is_ready: bool,
 }
@@ -45,12 +29,12 @@ pub struct Worker {
 impl WorkerProgram {
     /// Starts a worker without waiting for its engine.
     pub fn spawn(&self) -> Result<Worker> {
-        let program = (self.0.clone().or_else(|| OWN_PROGRAM.get().cloned()))
-            .or_else(|| which::which("jev-bot").ok())
+        let program = self.0.clone().or_else(own_program)
             .ok_or_else(|| fault!(Unavailable, "There is no program to run JavaScript in. Call jev_bot::serve_worker_if_asked() first in main, or install jev-bot."))?;
         let mut child = tokio::process::Command::new(&program)
-            .arg(SUBCOMMAND)
+            .arg(WORKER)
             .env_clear()
+            .envs(LOCALE_VARIABLES.iter().filter_map(|name| Some((name, std::env::var_os(name)?))))
             // QuickJS would keep what it compiles in a folder that anyone can read, and run what it
             // finds there.
             .env("V82JSC_NO_BC_CACHE", "1")
@@ -69,14 +53,15 @@ impl WorkerProgram {
         let (commands, events) =
             child.stdin.take().zip(child.stdout.take()).expect("both are piped");
         let events = FramedRead::new(events, LinesCodec::new_with_max_length(MAX_MESSAGE_BYTES));
+        let commands = FramedWrite::new(commands, LinesCodec::new());
         Ok(Worker { child, commands, events, is_ready: false })
     }
 }
 
 impl Worker {
     pub async fn ready(&mut self) -> Result<()> {
-        while !self.is_ready {
-            self.is_ready = matches!(self.receive().await?, Event::Ready);
+        if !self.is_ready {
+            self.receive().await?;
         }
         Ok(())
     }
@@ -85,18 +70,21 @@ impl Worker {
         !matches!(self.child.try_wait(), Ok(None))
     }
 
-    pub async fn send(&mut self, command: &Command<'_>) -> Result<()> {
-        let mut line = serde_json::to_vec(command).expect("commands are plain data");
-        line.push(b'\n');
-        match self.commands.write_all(&line).await {
+    /// Safe to cancel: the rest of the message goes with the next.
+    pub async fn send(&mut self, command: &ToWorker<'_>) -> Result<()> {
+        let line = serde_json::to_string(command).expect("commands are plain data");
+        match self.commands.send(line).await {
             Ok(()) => Ok(()),
             Err(_) => Err(self.cause_of_death().await),
         }
     }
 
     /// Safe to cancel.
-    pub async fn receive(&mut self) -> Result<Event> {
-        match self.events.next().await {
+    pub async fn receive(&mut self) -> Result<FromWorker> {
+        let event = self.events.next().await;
+        // Its first message says so.
+        self.is_ready = true;
+        match event {
             Some(Ok(line)) => serde_json::from_str(&line).map_err(|_| {
                 fault!(
                     Limit,
@@ -110,7 +98,7 @@ impl Worker {
         }
     }
 
-    async fn cause_of_death(&mut self) -> Error {
+    async fn cause_of_death(&mut self) -> Failure {
         match self.child.wait().await {
             Ok(status) if status.code() == Some(OUT_OF_MEMORY) => {
                 fault!(Limit, "The script ran out of memory: the limit is 256 MB.")

@@ -12,41 +12,52 @@ pub const OUT_OF_MEMORY: i32 = 70;
 /// From the server.
 #[derive(Debug, Serialize)]
 #[serde(tag = "type", rename_all = "camelCase")]
-pub enum Command<'a> {
+pub enum ToWorker<'a> {
     Run {
         code: &'a str,
     },
-    /// The outcome of the latest [`Event::Call`]. `displayed` covers the whole cell so far.
+    /// The outcome of a [`FromWorker::Call`]. `displayed` covers the whole cell so far.
     Return {
+        id: u64,
         value: Value,
         displayed: bool,
     },
     Throw {
+        id: u64,
         error: Error,
     },
-    /// Calls the function that the latest call was given. The reply is [`Event::Answer`].
+    /// The call is only waiting now, so those behind it may be sent.
+    Waiting {
+        id: u64,
+    },
+    /// Calls the function that the call under way was given. The reply is [`FromWorker::Answer`].
     Ask {
         argument: Value,
     },
+    /// Ends the cell where it is, if there is one. The reply is [`FromWorker::Stopped`].
+    Stop,
 }
 
-/// From the worker. It has at most one call outstanding.
+/// From the worker.
 #[derive(Debug, Deserialize)]
 #[serde(tag = "type", rename_all = "camelCase")]
-pub enum Event {
+pub enum FromWorker {
     Ready,
     Write { text: String },
     Call(Call),
     Answer { yes: bool },
     Done { error: Option<String> },
+    Stopped,
 }
 
 /// A method call. Values that JSON lacks are objects with one `$` key: `$bytes` (base64),
-/// `$function` (source) and `$undefined`. A returned `$handle` becomes an object with methods.
+/// `$function` (source), `$regexp` (source, with `flags`), `$locator` and `$undefined`. A returned
+/// `$handle` becomes an object with methods.
 #[derive(Debug, Deserialize)]
 pub struct Call {
-    /// "cua", "clipboard", "nodeRepl" or a handle's name.
-    pub receiver: String,
+    pub id: u64,
+    /// The name of a global, or what the server gave as a `$handle`.
+    pub receiver: Value,
     pub method: String,
     pub args: Vec<Value>,
 }

@@ -5,14 +5,16 @@ use std::time::{Duration, Instant};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::error::{Result, bail, fault};
+use crate::error::Error;
+use crate::failure::{Result, bail, fault};
 use crate::jev::Usage;
-use crate::jev::http::{Patience, Provider};
+use crate::jev::http::{Provider, RetryPolicy};
 use crate::settings::Endpoint;
 use crate::trace::Recorder;
+use crate::ui::Maskable;
 use crate::ui::text::excerpt;
 
-const PATIENCE: Patience = Patience { timeout: Duration::from_secs(45), retries: 0 };
+const POLICY: RetryPolicy = RetryPolicy { timeout: Duration::from_secs(45), retries: 0 };
 /// Reasoning models spend some of these before they answer.
 const MAX_TOKENS: u32 = 4096;
 
@@ -29,7 +31,7 @@ pub struct Prompt {
 
 impl Chat {
     pub fn new(endpoint: Endpoint) -> Self {
-        Self(Provider::new(endpoint, PATIENCE))
+        Self(Provider::new(endpoint, POLICY))
     }
 
     /// The answer, and the model that gave it.
@@ -40,7 +42,7 @@ impl Chat {
         recorder: &Recorder,
     ) -> Result<(T, String)> {
         let Prompt { name, instructions, properties } = prompt;
-        recorder.masker().json(&mut input);
+        input.mask(recorder.masker());
         let required: Vec<_> =
             properties.as_object().into_iter().flat_map(|properties| properties.keys()).collect();
         let schema = json!({"type": "object", "additionalProperties": false, "required": required, "properties": properties});
@@ -52,7 +54,7 @@ impl Chat {
         });
         let started = Instant::now();
         let result = self.0.post(request).await;
-        let response = result.clone().unwrap_or_else(|error| json!({"error": error}));
+        let response = result.clone().unwrap_or_else(|error| json!({"error": Error::from(error)}));
         let tokens = |kind| response["usage"][kind].as_u64().unwrap_or(0);
         recorder.charge(
             name,

@@ -1,13 +1,15 @@
-//! Judging the final state, apart from the executor's own claim.
+//! Judging the final state, apart from the loop's own claim.
 
 use serde_json::{Value, json};
 
-use crate::act::{Expect, describe_state};
-use crate::error::Result;
-use crate::jev::{Ballot, Choice, Jev, Ledger, Question};
-use crate::trace::{Check, Command, Evaluation, Recorder, Verdict};
-use crate::ui::Snapshot;
+use crate::act::describe_state;
+use crate::executor::View;
+use crate::failure::Result;
+use crate::jev::{Choice, Item, Jev, Question, Questionnaire};
+use crate::sync::Lock;
+use crate::trace::{Check, CommandRecord, Evaluation, Recorder, Summary, Verdict};
 use crate::ui::text::prefix;
+use crate::ui::{Expect, Finding, Masker, Snapshot};
 
 const MIN_CONFIDENCE: f64 = 0.7;
 const RECALLED_ACTIONS: usize = 60;
@@ -29,21 +31,30 @@ pub fn without_judge(reason: &str) -> Evaluation {
     }
 }
 
+/// Checks each part of `expect` by itself, so that the report can say which one failed.
+pub async fn check(view: &View, expect: &Expect, state: &Snapshot, masker: &Masker) -> Vec<Check> {
+    let parts = [
+        ("text", &expect.text, Expect { text: expect.text.clone(), ..Expect::default() }),
+        ("url", &expect.url, Expect { url: expect.url.clone(), ..Expect::default() }),
+    ];
+    let mut checks = Vec::new();
+    for (kind, expected, part) in parts {
+        if let Some(expected) = expected {
+            let passed = view.check(&part, state).await == Finding::Holds;
+            checks.push(Check { kind, expected: masker.text(expected).into_owned(), passed });
+        }
+    }
+    checks
+}
+
 pub async fn evaluate(
     jev: &Jev,
-    goal: &str,
-    commands: &[Command],
-    expectations: &[Expect],
+    summary: &Summary,
+    checks: Vec<Check>,
     state: &Snapshot,
     recorder: &Recorder,
 ) -> Evaluation {
-    let check = |expect: &Expect| {
-        let (kind, expected) =
-            expect.text.as_ref().map_or(("url", &expect.url), |_| ("text", &expect.text));
-        Check { kind, expected: expected.clone().unwrap_or_default(), passed: expect.holds(state) }
-    };
-    let checks: Vec<_> = expectations.iter().map(check).collect();
-    let judged = judge(jev, goal, commands, state, recorder).await;
+    let judged = judge(jev, &summary.goal, &summary.commands, state, recorder).await;
     let confidence = judged.as_ref().ok().map(|choice| choice.confidence);
     let (verdict, reason) = match (checks.iter().find(|check| !check.passed), judged) {
         (Some(check), _) => (
@@ -77,12 +88,12 @@ pub async fn evaluate(
 async fn judge(
     jev: &Jev,
     goal: &str,
-    commands: &[Command],
+    commands: &[CommandRecord],
     state: &Snapshot,
     recorder: &Recorder,
 ) -> Result<Choice> {
     let each = RECALLED_ACTIONS / commands.len().max(1);
-    let account = |command: &Command| {
+    let account = |command: &CommandRecord| {
         let sent: Vec<Value> = command
             .steps
             .iter()
@@ -91,23 +102,21 @@ async fn judge(
             .collect();
         json!({"command": prefix(&recorder.masker().text(&command.command), 300), "actions": sent[sent.len().saturating_sub(each)..]})
     };
-    let ledger = Ledger::default();
-    let mut ballot = Ballot::new(
-        jev,
-        &ledger,
-        json!({"commands": commands.iter().map(account).collect::<Vec<_>>(), "final_state": describe_state(state)}),
-    );
+    let accounts: Vec<_> = commands.iter().map(account).collect();
+    let evidence = json!({"commands": accounts, "final_state": describe_state(state)});
+    let instructions =
+        json!({"goal": prefix(&recorder.masker().text(goal), 8000), "question": QUESTION});
     let options = VERDICTS.map(|(key, meaning)| (key.to_owned(), meaning.into()));
-    let asked = ballot
-        .ask(vec![(
-            "verdict".into(),
-            Question::choice(
-                json!({"goal": prefix(&recorder.masker().text(goal), 8000), "question": QUESTION}),
-                options,
-            ),
-        )])
-        .await;
-    recorder.judgement(*ledger.usage.lock(), &ledger.exchanges.lock());
-    asked?;
-    ballot.choice("verdict").await
+    let record = Lock::default();
+    let mut questions = Questionnaire::new(jev, &record, evidence);
+    let verdict = match questions
+        .ask(vec![Item::new("verdict", Question::choice(instructions, options))])
+        .await
+    {
+        Ok(()) => questions.choice("verdict").await,
+        Err(failure) => Err(failure),
+    };
+    questions.record_polls(|key, _| key.to_owned());
+    recorder.judgement(&record.lock());
+    verdict
 }

@@ -2,44 +2,63 @@
 
 use url::Url;
 
-use crate::surface::browser::parse_url;
+use crate::failure::{Result, bail};
+use crate::ui::text::{list, quote_short};
+use crate::ui::{address_in, parse_url, site_of};
 
 const VERBS: [&str; 5] = ["open", "visit", "go to", "navigate to", "load"];
 const SITE_ENDINGS: [&str; 6] = [".com", ".org", ".net", ".edu", ".gov", "localhost"];
-/// Endings of files that are also endings of domains.
-const FILE_ENDINGS: [&str; 12] =
-    [".md", ".py", ".sh", ".rs", ".pl", ".ps", ".so", ".cc", ".tf", ".zip", ".mov", ".app"];
 
 /// Each URL or domain in `text`.
 pub fn urls(text: &str) -> impl Iterator<Item = Url> {
     text.split_whitespace().filter_map(as_url)
 }
 
-/// Where `text` says to work. A word such as "notes.md" counts only as a last resort, and only
-/// with `guesses`: whoever owns that domain would be offered the run's secrets.
-pub fn start_url(text: &str, guesses: bool) -> Option<Url> {
-    let may_be_a_file = |word: &&str| {
-        as_url(word).is_some_and(|url| {
-            let host = url.host_str().unwrap_or_default();
-            !word.contains("://")
-                && !host.starts_with("www.")
-                && FILE_ENDINGS.iter().any(|ending| host.ends_with(ending))
-        })
+/// Where `text` says to work, if it names any place.
+///
+/// A user name, a file or a product can look just like a site, and whoever owns that domain would
+/// be offered the run's secrets. So where there is any doubt, only a scheme marks the site.
+pub fn start_url(text: &str, has_secret: bool) -> Result<Option<Url>> {
+    let named = |words: Vec<&str>| {
+        let mut urls: Vec<_> = words.into_iter().filter_map(as_url).collect();
+        urls.dedup_by_key(|url| site_of(url.as_str()).replacen("https:", "http:", 1));
+        urls
     };
-    let plain = text.split_whitespace().filter(|word| !may_be_a_file(word)).find_map(as_url);
-    plain.or_else(|| urls(text).next().filter(|_| guesses))
+    let words = text.split_whitespace();
+    let (all, marked) = (
+        named(words.clone().collect()),
+        named(words.filter(|word| word.contains("://")).collect()),
+    );
+    match (&marked[..], &all[..]) {
+        (_, []) => Ok(None),
+        ([only], _) => Ok(Some(only.clone())),
+        ([first, ..], _) | (_, [first]) if !has_secret => Ok(Some(first.clone())),
+        _ if has_secret => bail!(
+            InvalidArgument,
+            "Say where to work, since a run with a secret does not guess. Give --url, or write the one address with its https://."
+        ),
+        _ => bail!(
+            InvalidArgument,
+            "Say where to work, since that could be {}. Give --url, or write the address with its https://.",
+            list(all.iter().map(|url| quote_short(url.host_str().unwrap_or_default(), 80)), " or ")
+        ),
+    }
+}
+
+/// Other numbers with three dots are as likely to be versions.
+fn is_nearby(address: std::net::Ipv4Addr) -> bool {
+    address.is_loopback() || address.is_private()
 }
 
 fn as_url(word: &str) -> Option<Url> {
-    let word = word
-        .trim_start_matches(['(', '<', '"', '\''])
-        .trim_end_matches(['.', ',', ';', ':', '!', '?', ')', '>', '"', '\'']);
+    let word = address_in(word);
     let url = parse_url(word).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
     let is_public = url
         .domain()
         .and_then(|name| psl::domain(name.as_bytes()))
         .is_some_and(|domain| domain.suffix().is_known());
-    let is_local = word.starts_with("localhost:") || word.starts_with("127.0.0.1");
+    let is_local = word.starts_with("localhost:")
+        || word.split([':', '/']).next().and_then(|host| host.parse().ok()).is_some_and(is_nearby);
     (word.contains("://") || (!word.contains('@') && (is_public || is_local))).then_some(url)
 }
 
@@ -76,17 +95,30 @@ mod tests {
     use super::*;
 
     #[test]
-    fn finds_urls_but_not_addresses_or_file_names() {
-        let found = |text| start_url(text, false).map(String::from);
-        assert_eq!(
-            found("Mail a@b.com about notes.txt, 3.5 on (example.org).").as_deref(),
-            Some("https://example.org/")
-        );
-        assert_eq!(found("open localhost:8080/a").as_deref(), Some("http://localhost:8080/a"));
-        assert_eq!(found("Add two items"), None);
-        assert_eq!(found("Find notes.md on example.de").as_deref(), Some("https://example.de/"));
-        assert_eq!(found("Search docs.rs"), None);
-        assert!(start_url("Search docs.rs", true).is_some());
+    fn a_start_is_never_a_guess_between_sites_or_for_a_secret() {
+        // The request, then its start without a secret and with one. A "?" is a refusal.
+        let table = [
+            ("Add two items", "", ""),
+            ("Mail a@b.com about notes.txt, 3.5 on (example.org).", "https://example.org/", "?"),
+            ("open localhost:8080/a", "http://localhost:8080/a", "?"),
+            ("Read (`a.org/Mercury_(planet)`).", "https://a.org/Mercury_(planet)", "?"),
+            ("See [this](https://a.org/b), twice", "https://a.org/b", "https://a.org/b"),
+            ("Open “192.168.1.1” for 1.2.3.4", "http://192.168.1.1/", "?"),
+            ("Search docs.rs", "https://docs.rs/", "?"),
+            ("On a.org/x, open www.a.org/y", "https://a.org/x", "?"),
+            ("Log in as david.kim on intranet.example.com", "?", "?"),
+            ("Find notes.md on example.de", "?", "?"),
+            ("Find the ASP.NET docs on example.com", "?", "?"),
+            ("Log in as wei.li at https://a.org", "https://a.org/", "https://a.org/"),
+            ("On https://a.org share https://b.org", "https://a.org/", "?"),
+        ];
+        for (request, plain, with_secret) in table {
+            let start = |has_secret| match start_url(request, has_secret) {
+                Ok(url) => url.map(String::from).unwrap_or_default(),
+                Err(_) => "?".into(),
+            };
+            assert_eq!([start(false), start(true)], [plain, with_secret], "{request}");
+        }
     }
 
     #[test]

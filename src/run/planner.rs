@@ -3,10 +3,10 @@
 use serde::Deserialize;
 use serde_json::json;
 
-use super::Work;
 use super::chat::{Chat, Prompt};
-use crate::act::Supply;
-use crate::error::{Result, fault};
+use super::options::Work;
+use crate::act::GivenText;
+use crate::failure::{Result, fault};
 use crate::trace::Recorder;
 
 const INSTRUCTIONS: &str = "Split the user's goal into 1 to 20 commands, in order, for an agent that \
@@ -28,12 +28,12 @@ pub async fn plan(
     chat: &Chat,
     goal: &str,
     start: &str,
-    supplies: &[Supply],
+    texts: &[GivenText],
     recorder: &Recorder,
 ) -> Result<Vec<String>> {
     let properties = json!({"commands": {"type": "array", "items": {"type": "string"}}, "rationale": {"type": "string"}});
     let supplied: Vec<_> =
-        supplies.iter().map(|supply| supply.name.as_deref().unwrap_or("(unnamed)")).collect();
+        texts.iter().map(|given| given.name.as_deref().unwrap_or("(unnamed)")).collect();
     let input = json!({"goal": goal, "start": start, "supplied": supplied});
     let (plan, model): (Plan, _) = chat
         .ask(Prompt { name: "planner", instructions: INSTRUCTIONS, properties }, input, recorder)
@@ -44,6 +44,6 @@ pub async fn plan(
             "The planner did not give 1 to 20 usable commands. Try again, or pass --commands."
         )
     })?;
-    recorder.document("plan.json", json!({"goal": goal, "commands": plan.commands, "rationale": plan.rationale, "model": model, "usage": recorder.usage("planner")}));
+    recorder.document("plan.json", json!({"goal": recorder.masker().text(goal), "commands": plan.commands, "rationale": plan.rationale, "model": model, "usage": recorder.usage("planner")}));
     Ok(plan.commands)
 }

@@ -1,11 +1,12 @@
 //! Text for a field when nothing supplied fits, and the fields that never get any.
 
+use async_trait::async_trait;
 use serde::Deserialize;
 use serde_json::json;
 
 use super::chat::{Chat, Prompt};
-use crate::act::{Goal, describe_text};
-use crate::error::{Code, Result};
+use crate::act::{Goal, Writer, describe_text};
+use crate::failure::{Result, fault};
 use crate::trace::Recorder;
 use crate::ui::text::mentions;
 use crate::ui::{Element, MASK, Snapshot, names_a_secret};
@@ -85,37 +86,44 @@ struct Written {
 
 /// A field that says nothing of itself could be any of them.
 fn is_personal(field: &Element) -> bool {
-    let about = format!("{} {}", field.label, field.purpose);
+    let about = format!("{} {}", field.label, field.hint);
     field.label.is_empty()
         || field.is_password()
         || names_a_secret(&about)
         || mentions(&about, &PERSONAL)
 }
 
-pub async fn write(
-    chat: &Chat,
-    goal: &Goal,
-    field: &Element,
-    snapshot: &Snapshot,
-    recorder: &Recorder,
-) -> Result<Option<String>> {
-    if is_personal(field) || !field.role.is_editable() {
-        return Ok(None);
+pub struct ChatWriter<'a> {
+    pub chat: &'a Chat,
+    pub recorder: &'a Recorder,
+}
+
+#[async_trait]
+impl Writer for ChatWriter<'_> {
+    async fn write(
+        &self,
+        goal: &Goal,
+        field: &Element,
+        snapshot: &Snapshot,
+    ) -> Result<Option<String>> {
+        if is_personal(field) || !field.role.is_editable() {
+            return Ok(None);
+        }
+        let prompt = Prompt {
+            name: "writer",
+            instructions: INSTRUCTIONS,
+            properties: json!({"text": {"type": ["string", "null"]}}),
+        };
+        let input = json!({"goal": goal.instruction, "overall": goal.plan.overall, "field": field.label, "page": describe_text(snapshot)});
+        let (written, _): (Written, _) = self
+            .chat
+            .ask(prompt, input, self.recorder)
+            .await
+            .map_err(|failure| fault!(GenerationError, "{failure}"))?;
+        let is_placeholder =
+            |text: &str| text.contains(MASK) || (text.starts_with('<') && text.ends_with('>'));
+        Ok(written.text.filter(|text| {
+            !text.trim().is_empty() && !is_placeholder(text) && text.chars().count() <= MAX_CHARS
+        }))
     }
-    let prompt = Prompt {
-        name: "writer",
-        instructions: INSTRUCTIONS,
-        properties: json!({"text": {"type": ["string", "null"]}}),
-    };
-    let overall = goal.plan.as_ref().map(|plan| &plan["overall"]);
-    let input = json!({"goal": goal.instruction, "overall": overall, "field": field.label, "page": describe_text(snapshot)});
-    let (written, _): (Written, _) = chat
-        .ask(prompt, input, recorder)
-        .await
-        .map_err(|error| Code::GenerationError.error(error.message))?;
-    let is_placeholder =
-        |text: &str| text.contains(MASK) || (text.starts_with('<') && text.ends_with('>'));
-    Ok(written.text.filter(|text| {
-        !text.trim().is_empty() && !is_placeholder(text) && text.chars().count() <= MAX_CHARS
-    }))
 }

@@ -4,20 +4,26 @@ use std::fs::{DirBuilder, OpenOptions};
 use std::io::{ErrorKind, Write};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 
 use super::report::{self, Frame};
-use super::{FORMAT_VERSION, Summary};
-use crate::act::Moment;
-use crate::error::{Result, fault};
-use crate::jev::{Exchange, Usage};
-use crate::surface::{Image, View};
+use super::summary::Summary;
+use crate::command::Delivery;
+use crate::event::{Event, Evidence, Listener, Turn};
+use crate::failure::{Result, fault};
+use crate::jev::{Consultation, Usage};
 use crate::sync::Lock;
-use crate::ui::{Masker, Snapshot};
+use crate::ui::{Maskable, Masker};
 
+/// Raise it when a field is removed or changes its meaning.
+const FORMAT_VERSION: u32 = 1;
+/// The exit status of a run that passed, but whose record could not be written. It is not 1, which
+/// would say that it never began, and invite sending its steps again.
+pub const UNRECORDED: u8 = 2;
+/// The fields of a serialised command that hold text of its caller's.
+const COMMAND_TEXTS: [&str; 7] = ["literal", "setOptions", "url", "goto", "name", "text", "input"];
 /// TypeSafe's list price. Output is free.
 const JEV_USD_PER_INPUT_TOKEN: f64 = 0.042 / 1e6;
 
@@ -27,8 +33,21 @@ pub struct Recorder {
     record: Lock<Record>,
 }
 
+/// What a finished record comes to.
+pub struct Written {
+    /// `None` if it could not be written.
+    pub report: Option<PathBuf>,
+    /// The content of `result.json`.
+    pub result: Value,
+    pub usage: Usage,
+    pub cost: f64,
+    pub warnings: Vec<String>,
+}
+
 #[derive(Default)]
 struct Record {
+    /// The position of the command that is being worked on.
+    command: usize,
     frames: Vec<Frame>,
     /// What `--trace` writes.
     turns: Vec<Value>,
@@ -36,6 +55,9 @@ struct Record {
     metrics: IndexMap<&'static str, Usage>,
     cost: f64,
     warnings: Vec<String>,
+    downloads: Vec<PathBuf>,
+    /// Some file could not be written.
+    has_gaps: bool,
 }
 
 impl Recorder {
@@ -74,13 +96,17 @@ impl Recorder {
         &self.masker
     }
 
-    /// `content` with the format's version first, masked.
+    /// `content` with the format's version first. Its outside text must already be masked.
     fn stamped(&self, mut content: Value) -> Value {
-        self.masker.json(&mut content);
+        self.masker.recheck(&mut content);
         if let Value::Object(fields) = &mut content {
             fields.shift_insert(0, "version".into(), FORMAT_VERSION.into());
         }
         content
+    }
+
+    pub fn has_gaps(&self) -> bool {
+        self.record.lock().has_gaps
     }
 
     /// A file that cannot be written is a warning: the run itself goes on.
@@ -91,11 +117,15 @@ impl Recorder {
             if file.metadata()?.is_file() {
                 file.set_permissions(PermissionsExt::from_mode(0o600))?;
             }
-            file.write_all(bytes)
+            // Half a line or half a document would make the rest unreadable.
+            let length = file.metadata()?.len();
+            file.write_all(bytes).inspect_err(|_| drop(file.set_len(length)))
         });
-        written
-            .inspect_err(|error| self.warn(format!("Cannot write {}: {error}.", path.display())))
-            .is_ok()
+        if let Err(error) = &written {
+            self.record.lock().has_gaps = true;
+            self.warn(format!("Cannot write {}: {error}.", path.display()));
+        }
+        written.is_ok()
     }
 
     fn warn(&self, warning: String) {
@@ -134,7 +164,7 @@ impl Recorder {
         record.cost += cost;
     }
 
-    pub fn charge_jev(&self, service: &'static str, usage: Usage) {
+    fn charge_jev(&self, service: &'static str, usage: Usage) {
         self.charge(service, usage, usage.input_tokens as f64 * JEV_USD_PER_INPUT_TOKEN);
     }
 
@@ -143,7 +173,7 @@ impl Recorder {
     }
 
     /// Saves a state under `stem`, and returns the name of its screenshot.
-    fn evidence(&self, stem: &str, snapshot: &Snapshot, image: Option<&Image>) -> Option<String> {
+    fn evidence(&self, stem: &str, Turn { snapshot, evidence, .. }: &Turn) -> Option<String> {
         let observation = json!({"title": snapshot.title, "url": snapshot.url, "app": snapshot.app, "elements": snapshot.elements});
         self.write(
             &self.folder.join(format!("{stem}.observation.json")),
@@ -151,61 +181,62 @@ impl Recorder {
             false,
         );
         let name = format!("{stem}.png");
-        match image {
-            Some(image) => {
+        match evidence {
+            Evidence::Taken(image) => {
                 return self.write(&self.folder.join(&name), &image.bytes(), false).then_some(name);
             }
-            None if snapshot.showed_secret => {
+            Evidence::Withheld => {
                 self.warn(format!("{name} was not taken, because a secret was showing."))
             }
-            None if !snapshot.elements.is_empty() => {
+            Evidence::Missing if !snapshot.elements.is_empty() => {
                 self.warn(format!("{name} could not be captured."))
             }
-            None => {}
+            Evidence::Missing => {}
         }
         None
     }
 
     /// One step's state afterwards is the next one's state before, or the final state.
-    pub fn moment(&self, command: usize, moment: &Moment) {
+    fn record_turn(&self, turn: &Turn) {
+        let Consultation { usage, exchanges, .. } = &turn.consultation;
+        self.charge_jev("jev", *usage);
+        let command = self.record.lock().command;
         let number = self.record.lock().frames.len() + 1;
         let stem = format!("evidence/step-{number:03}-before");
-        let screenshot = self.evidence(&stem, &moment.snapshot, moment.image.as_ref());
-        moment.exchanges.iter().for_each(|exchange| self.event("jev", json!(exchange)));
-        for step in &moment.steps {
+        let screenshot = self.evidence(&stem, turn);
+        for exchange in exchanges {
+            self.event("jev", json!(exchange));
+        }
+        for step in &turn.steps {
             self.append(
                 "steps.jsonl",
                 json!({"turn": number, "command": command, "step": step, "evidence": stem}),
             );
         }
-        let turn = json!({"command": command, "steps": moment.steps, "exchanges": moment.exchanges, "evidence": self.folder.join(stem)});
+        let traced = json!({"command": command, "steps": turn.steps, "exchanges": exchanges, "evidence": self.folder.join(stem)});
         let mut record = self.record.lock();
-        record.frames.push(Frame::new(Some(command), moment, screenshot));
-        record.turns.push(turn);
+        record.frames.push(Frame::new(Some(command), turn, screenshot));
+        record.turns.push(traced);
     }
 
-    pub async fn final_state(&self, view: &mut View) -> Option<Arc<Snapshot>> {
-        let snapshot = view
-            .read()
-            .await
-            .inspect_err(|error| self.warn(format!("The final state could not be read: {error}")))
-            .ok()?;
-        let image = view.evidence(&snapshot).await;
-        let screenshot = self.evidence("final", &snapshot, image.as_ref());
-        let moment = Moment {
-            snapshot: snapshot.clone(),
-            image: None,
-            exchanges: Vec::new(),
-            steps: Vec::new(),
-        };
-        self.record.lock().last_frame = Some(Frame::new(None, &moment, screenshot));
-        Some(snapshot)
+    pub fn final_state(&self, look: &Result<Turn>) {
+        match look {
+            Ok(turn) => {
+                let screenshot = self.evidence("final", turn);
+                self.record.lock().last_frame = Some(Frame::new(None, turn, screenshot));
+            }
+            Err(failure) => self.warn(format!("The final state could not be read: {failure}")),
+        }
     }
 
-    pub fn judgement(&self, usage: Usage, exchanges: &[Exchange]) {
-        self.charge_jev("eval", usage);
-        exchanges.iter().for_each(|exchange| self.event("eval", json!(exchange)));
-        self.record.lock().last_frame.iter_mut().for_each(|frame| frame.add_exchanges(exchanges));
+    pub fn judgement(&self, consultation: &Consultation) {
+        self.charge_jev("eval", consultation.usage);
+        for exchange in &consultation.exchanges {
+            self.event("eval", json!(exchange));
+        }
+        if let Some(frame) = &mut self.record.lock().last_frame {
+            frame.add_consultation(consultation);
+        }
     }
 
     /// The extra copies that were asked for.
@@ -223,35 +254,78 @@ impl Recorder {
         }
     }
 
-    /// Writes `result.json` and the report. Returns the report's path and the result.
-    pub fn finish(self, summary: Summary) -> Result<(PathBuf, Value)> {
+    /// Writes `result.json` and the report. If the disk is full, the result is still returned.
+    pub fn finish(&self, summary: &Summary) -> Written {
         self.event(
             "end",
             json!({"status": summary.status, "code": summary.code, "reason": summary.reason}),
         );
-        let Record { mut frames, last_frame, mut metrics, cost, warnings, .. } =
-            std::mem::take(&mut *self.record.lock());
-        let mut total = Usage::default();
-        metrics.values().for_each(|usage| total += *usage);
-        metrics.insert("total", total);
         let path = self.folder.join("report.html");
-        let mut result = json!(summary);
-        for (key, value) in [
-            ("metrics", json!(metrics)),
-            ("estimatedCostUsd", json!(cost)),
-            ("warnings", json!(warnings)),
-            ("report", json!(path)),
-        ] {
-            result[key] = value;
-        }
-        self.document("result.json", result.clone());
-        frames.extend(last_frame);
+        let (frames, usage, cost) = {
+            let record = &mut *self.record.lock();
+            let mut total = Usage::default();
+            record.metrics.values().for_each(|usage| total += *usage);
+            record.metrics.insert("total", total);
+            let frames: Vec<_> = record.frames.drain(..).chain(record.last_frame.take()).collect();
+            (frames, total, record.cost)
+        };
         let mut frames = json!(frames);
-        self.masker.json(&mut frames);
-        let result = self.stamped(result);
-        if !self.write(&path, report::render(&result, frames, &self.folder).as_bytes(), false) {
-            return Err(fault!(Unavailable, "Cannot write {}. Check the disk.", path.display()));
+        self.masker.recheck(&mut frames);
+        let page = report::render(&self.result(summary, Some(&path)), frames, &self.folder);
+        let report = self.write(&path, page.as_bytes(), false).then_some(path);
+        let result = self.result(summary, report.as_deref());
+        self.write(&self.folder.join("result.json"), format!("{result:#}\n").as_bytes(), false);
+        let warnings = self.record.lock().warnings.clone();
+        Written { result: self.result(summary, report.as_deref()), report, usage, cost, warnings }
+    }
+
+    fn result(&self, summary: &Summary, report: Option<&Path>) -> Value {
+        let record = self.record.lock();
+        let mut result = json!(summary);
+        result["metrics"] = json!(record.metrics);
+        result["estimatedCostUsd"] = json!(record.cost);
+        result["warnings"] = json!(record.warnings);
+        if record.has_gaps && summary.exit_code == Some(0) {
+            result["exitCode"] = UNRECORDED.into();
         }
-        Ok((path, result))
+        // A path is ours, whatever it has in common with a secret.
+        let mut result = self.stamped(result);
+        result["downloads"] = record.downloads.iter().map(|path| path.to_string_lossy()).collect();
+        result["report"] = report.map(Path::to_string_lossy).into();
+        result
+    }
+
+    /// Masks the text that a command's caller gave it.
+    fn mask_command(&self, command: &mut Value) {
+        for (key, value) in command.as_object_mut().into_iter().flatten() {
+            match COMMAND_TEXTS.contains(&key.as_str()) {
+                true => value.mask(&self.masker),
+                false => self.mask_command(value),
+            }
+        }
+    }
+}
+
+impl Listener for Recorder {
+    fn hear(&self, event: Event<'_>) {
+        match event {
+            Event::GoalStarted { position, .. } => self.record.lock().command = position,
+            Event::Turn(turn) => self.record_turn(turn),
+            Event::Delivered { command, delivery, .. } => {
+                let mut command = json!(command);
+                self.mask_command(&mut command);
+                let details = match delivery {
+                    Delivery::Sent(receipt) => json!({"command": command, "receipt": receipt}),
+                    Delivery::NotSent(why) => json!({"command": command, "refusal": why.message}),
+                };
+                self.event("command", details);
+            }
+            Event::Notice(notice) => self.event("notice", notice.into()),
+            Event::Downloaded(path) => self.record.lock().downloads.push(path.into()),
+        }
+    }
+
+    fn wants_images(&self) -> bool {
+        true
     }
 }

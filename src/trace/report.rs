@@ -7,12 +7,11 @@ use minijinja::value::Serde;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::act::{Moment, Step};
-use crate::jev::{Exchange, Question};
+use crate::event::{Step, Turn};
+use crate::jev::{Consultation, Exchange, Poll};
 use crate::ui::text::prefix;
 use crate::ui::{Rect, Snapshot};
 
-const SHOWN_OPTIONS: usize = 5;
 /// The whole request is in `events.jsonl`.
 const SHOWN_REQUEST_CHARS: usize = 60_000;
 
@@ -31,20 +30,9 @@ pub(super) struct Frame {
     exchanges: Vec<Value>,
 }
 
-#[derive(Serialize)]
-struct Poll {
-    id: String,
-    /// The field or value that it is about.
-    about: Option<String>,
-    /// False for a speculative question whose answer was not needed.
-    used: bool,
-    options: Vec<(String, f64)>,
-    count: usize,
-}
-
 impl Frame {
-    pub fn new(command: Option<usize>, moment: &Moment, screenshot: Option<String>) -> Self {
-        let Moment { snapshot, steps, .. } = moment;
+    pub fn new(command: Option<usize>, turn: &Turn, screenshot: Option<String>) -> Self {
+        let Turn { snapshot, steps, consultation, .. } = turn;
         let describe = |step: &Step| json!({"step": step, "outcome": step.receipt.as_ref().map(ToString::to_string).or(step.refusal.clone())});
         let mut frame = Self {
             command,
@@ -56,17 +44,13 @@ impl Frame {
             questions: Vec::new(),
             exchanges: Vec::new(),
         };
-        frame.add_exchanges(&moment.exchanges);
+        frame.add_consultation(consultation);
         frame
     }
 
-    pub fn add_exchanges(&mut self, exchanges: &[Exchange]) {
+    pub fn add_consultation(&mut self, Consultation { polls, exchanges, .. }: &Consultation) {
+        self.questions.extend(polls.iter().cloned());
         for Exchange { request, response, ms } in exchanges {
-            let operation = response["answers"]["operation"]["choice"].as_str();
-            let polls = request.questions.iter().filter_map(|(id, question)| {
-                poll(id, question, &response["answers"][id], operation)
-            });
-            self.questions.extend(polls);
             let [request, response] = [&json!(request), response]
                 .map(|body| prefix(&format!("{body:#}"), SHOWN_REQUEST_CHARS).to_owned());
             self.exchanges.push(json!({"request": request, "response": response, "ms": ms}));
@@ -84,53 +68,6 @@ fn mark(step: &Step, snapshot: &Snapshot) -> Option<Rect> {
         width: frame.width * across,
         height: frame.height * down,
     })
-}
-
-fn poll(id: &str, question: &Question, answer: &Value, operation: Option<&str>) -> Option<Poll> {
-    let (mut options, about): (Vec<_>, _) = match question {
-        Question::Noul { .. } => (vec![("yes".to_owned(), answer["noul"].as_f64()?)], None),
-        Question::Choice { criteria, instructions } => {
-            let option = |(key, description): (&String, &Value)| {
-                Some((option_label(key, description), answer["probabilities"][key].as_f64()?))
-            };
-            let places = [
-                "/question/value/name",
-                "/question/value",
-                "/question/field/element",
-                "/question/argument",
-            ];
-            (
-                criteria.iter().filter_map(option).collect(),
-                places.iter().find_map(|place| instructions.pointer(place)?.as_str()),
-            )
-        }
-    };
-    let count = options.len();
-    options.sort_by(|a, b| b.1.total_cmp(&a.1));
-    options.truncate(SHOWN_OPTIONS);
-    let needs: &[&str] = match operation {
-        None => &[""],
-        Some("TYPE") => &["field_for", "text_for", "type_target"],
-        Some("CLICK") => &["click_target", "risk"],
-        Some("KEY") => &["key", "risk"],
-        Some("SELECT") => &["select_target", "risk"],
-        Some("SCROLL") => &["scroll_direction"],
-        Some("TOOL") => &["tool", "argument", "risk"],
-        Some(_) => &[],
-    };
-    let declined = about.is_some() && answer["choice"] == crate::jev::NONE;
-    let used = id == "operation" || (!declined && needs.iter().any(|start| id.starts_with(start)));
-    (count > 0).then(|| Poll { id: id.into(), about: about.map(Into::into), used, options, count })
-}
-
-fn option_label(key: &str, description: &Value) -> String {
-    let is_code = key.len() > 1 && key[1..].bytes().all(|byte| byte.is_ascii_digit());
-    let parts = ["element", "tool", "choose", "near"].map(|part| description[part].as_str());
-    match description {
-        Value::String(text) if is_code => text.clone(),
-        Value::Object(_) => parts.into_iter().flatten().collect::<Vec<_>>().join(" · "),
-        _ => key.into(),
-    }
 }
 
 /// The template escapes everything that it is given.

@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
-use crate::act::{Outcome, Status, Step};
+use crate::act::{Ending, Outcome, Status};
 use crate::error::Code;
+use crate::event::Step;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -16,13 +17,13 @@ pub struct Summary {
     pub reason: String,
     /// `None`, like the evaluation, for an agent's `act` call.
     pub exit_code: Option<u8>,
-    pub commands: Vec<Command>,
+    pub commands: Vec<CommandRecord>,
     pub evaluation: Option<Evaluation>,
     pub ms: u128,
 }
 
 #[derive(Serialize)]
-pub struct Command {
+pub struct CommandRecord {
     pub command: String,
     /// `None` if it was never run.
     pub status: Option<Status>,
@@ -47,6 +48,12 @@ pub enum Verdict {
     Error,
 }
 
+impl std::fmt::Display for Verdict {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}
+
 #[derive(Serialize)]
 pub struct Check {
     pub kind: &'static str,
@@ -54,9 +61,14 @@ pub struct Check {
     pub passed: bool,
 }
 
-impl Command {
+impl CommandRecord {
     pub fn pending(command: String) -> Self {
         Self { command, status: None, code: None, steps: Vec::new() }
+    }
+
+    pub fn conclude(&mut self, Outcome { ending, history, .. }: &Outcome) {
+        (self.status, self.code) = (Some(ending.status()), Some(ending.code()));
+        self.steps.clone_from(history);
     }
 }
 
@@ -77,22 +89,8 @@ impl Summary {
         }
     }
 
-    pub fn of_act(goal: String, outcome: &Outcome) -> Self {
-        let place =
-            outcome.observation.as_ref().map(|seen| seen.url.as_ref().unwrap_or(&seen.app).clone());
-        let commands = vec![Command::pending(goal.clone())];
-        let mut summary =
-            Self { place: place.unwrap_or_default(), commands, ms: outcome.ms, ..Self::new(goal) };
-        summary.conclude(0, outcome);
-        summary
-    }
-
-    /// The latest command's ending is also the run's.
-    pub fn conclude(&mut self, position: usize, outcome: &Outcome) {
-        let command = &mut self.commands[position];
-        (command.status, command.code, command.steps) =
-            (Some(outcome.status), Some(outcome.code), outcome.history.clone());
-        (self.status, self.code, self.reason) =
-            (outcome.status, outcome.code, outcome.reason.clone());
+    /// `reason` is the ending as the front end words it.
+    pub fn end(&mut self, ending: &Ending, reason: String) {
+        (self.status, self.code, self.reason) = (ending.status(), ending.code(), reason);
     }
 }

@@ -2,10 +2,12 @@
 
 use std::str::FromStr;
 
-use super::text::{quote_short, suggestion};
-use crate::error::{Error, Result, bail};
+use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+use super::text::{quote_short, suggestion};
+use crate::failure::{Failure, Result, bail};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Modifiers {
     pub control: bool,
     pub alt: bool,
@@ -38,7 +40,8 @@ pub enum Key {
     Char(char),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub struct Chord {
     pub modifiers: Modifiers,
     pub key: Key,
@@ -111,7 +114,7 @@ impl Modifiers {
 }
 
 impl FromStr for Modifiers {
-    type Err = Error;
+    type Err = Failure;
 
     fn from_str(text: &str) -> Result<Self> {
         let mut held = Self::NONE;
@@ -193,7 +196,7 @@ impl Chord {
 }
 
 impl FromStr for Chord {
-    type Err = Error;
+    type Err = Failure;
 
     fn from_str(text: &str) -> Result<Self> {
         let text = if text == " " { "space" } else { text.trim() };
@@ -209,7 +212,7 @@ impl FromStr for Chord {
         let Some(chord) = single_key(&spelling) else {
             bail!(
                 InvalidArgument,
-                "Unknown key {}.{} Keys: a letter, digit or symbol, f1 to f12, {}. For text use typeText.",
+                "Unknown key {}.{} Keys: a letter, digit or symbol, f1 to f12, {}. Text is typed, not pressed.",
                 quote_short(name, 40),
                 suggestion(name, NAMED_KEYS.map(|(_, names)| names[0])),
                 NAMED_KEYS.map(|(_, names)| names[0]).join(", ")
@@ -226,6 +229,10 @@ fn single_key(name: &str) -> Option<Chord> {
     }
     let name = name.to_ascii_lowercase();
     let name = name.trim_start_matches("kp_").replace('_', "");
+    // A page's names for keys, such as "KeyA" and "Digit1".
+    if let Some(Ok(c)) = name.strip_prefix("key").or(name.strip_prefix("digit")).map(str::parse) {
+        return Chord::typing(c);
+    }
     let symbol = NAMED_SYMBOLS.iter().find(|(known, _)| *known == name).map(|(_, c)| *c);
     let function = (1..=12).find(|number| name == format!("f{number}")).map(Key::Function);
     let named =
@@ -238,5 +245,19 @@ impl std::fmt::Display for Chord {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.modifiers.names("cmd").iter().try_for_each(|name| write!(f, "{name}+"))?;
         f.write_str(&self.key.name())
+    }
+}
+
+impl From<Chord> for String {
+    fn from(chord: Chord) -> Self {
+        chord.to_string()
+    }
+}
+
+impl TryFrom<String> for Chord {
+    type Error = Failure;
+
+    fn try_from(text: String) -> Result<Self> {
+        text.parse()
     }
 }

@@ -1,13 +1,17 @@
 //! Identity for native elements, which the driver gives no lasting id.
 //!
-//! An element is its role, its ancestors, its label and its row's text. Twins, which share
-//! all of those, add the text beside them. Whatever is still alike is left to numbering,
-//! which goes by position only while the group is unchanged.
+//! An element is its role, its ancestors' roles, its label and its row's text. Twins, which share
+//! all of those, add the text beside them and the name of their group. Whatever is still alike
+//! is left to numbering, which goes by position only while the group is unchanged.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
+use std::ops::Range;
 
-use super::text::whole_words;
-use super::{Element, Role, hash_of};
+use super::element::Element;
+use super::hash::hash_of;
+use super::role::Role;
+use super::text::shortened;
 
 /// How many elements away a twin's own text may be.
 const REACH: usize = 16;
@@ -16,33 +20,57 @@ const REMEMBERED_GROUPS: usize = 100_000;
 
 #[derive(Default)]
 pub struct Identifier {
-    /// Controls that have had twins, with how many texts lay between two of them. The last
-    /// row of a list must not inherit the number of an earlier last row.
-    ever_twins: HashMap<u64, usize>,
+    /// Controls that have had twins. The last row of a list must not inherit the number of an
+    /// earlier last row.
+    ever_twins: HashMap<u64, Series>,
+}
+
+/// What has been learnt about a set of twins.
+#[derive(Clone, Copy)]
+struct Series {
+    /// How many texts lay between two of them.
+    width: usize,
+    /// They were in groups with different names.
+    has_named_groups: bool,
 }
 
 impl Identifier {
-    /// Sets `identity`, `context` and `repeated`, and turns `depth` from the driver's
-    /// indentation into the count of listed ancestors.
+    /// Sets `identity`, `context`, `repeated`, `row` and `descendants`, and turns `depth` from the
+    /// driver's indentation into the count of listed ancestors.
     pub fn identify(&mut self, elements: &mut [Element]) {
         let parents = parents(elements);
         let rows = enclosing_rows(elements, &parents);
         let row_texts = row_texts(elements, &rows);
+        for i in (0..elements.len()).rev() {
+            if let Some(parent) = parents[i] {
+                elements[parent].descendants += 1 + elements[i].descendants;
+            }
+        }
+        let mut lineages: Vec<u64> = Vec::with_capacity(elements.len());
         for i in 0..elements.len() {
-            let ancestry = parents[i].map(|parent| elements[parent].identity);
+            let ancestry = parents[i].map(|parent| lineages[parent]);
+            let row = rows[i].map(|row| row..row + 1 + elements[row].descendants);
+            let text = rows[i].and_then(|row| row_texts.get(&row));
             let element = &mut elements[i];
+            let fixed = text.map(|text| text.fixed);
+            lineages.push(hash_of((ancestry, &element.role, name_of_content(element), fixed)));
             let is_root = element.role == Role::Window;
             let label = if element.label_may_be_value || is_root { "" } else { &element.label };
-            element.identity = hash_of((ancestry, &element.role, label));
-            if let Some(text) = rows[i].and_then(|row| row_texts.get(&row)) {
-                // A row's own identity holds only its fixed text, or editing a field
-                // would change the identity of the field.
-                let editable = element.role.holds_value() || !element.role.is_leaf();
-                let own = if editable { &text.fixed } else { &text.whole };
-                element.identity = hash_of((element.identity, own));
-                element.context.clone_from(&text.whole);
+            let label = if element.label.is_empty() { &element.id } else { label };
+            // A row's own identity holds only its fixed text, or editing a field would change the
+            // identity of the field.
+            let editable = element.role.holds_value() || !element.role.is_leaf();
+            let in_row = text.map(|text| if editable { text.fixed } else { text.whole });
+            element.identity = hash_of((ancestry, &element.role, label, in_row));
+            if let Some(text) = text {
+                element.context.clone_from(if text.shown.is_empty() {
+                    &text.button
+                } else {
+                    &text.shown
+                });
             }
-            element.repeated |= rows[i].is_some();
+            element.repeated |= row.is_some();
+            element.row = row;
         }
         self.separate_twins(elements, &parents);
         for i in 0..elements.len() {
@@ -73,21 +101,45 @@ impl Identifier {
         let scene = Scene { elements, parents, is_twin: &is_twin };
         let mut named = Vec::new();
         for (identity, group) in &groups {
-            let known_width = self.ever_twins.get(identity).copied();
-            let (contexts, width) = scene.contexts(group, known_width);
+            let known = self.ever_twins.get(identity);
+            let beside = scene.beside(group, known.map(|series| series.width));
+            let names: Vec<_> = group.iter().map(|&i| scene.group_name(i)).collect();
+            let has_named_groups = known.is_some_and(|series| series.has_named_groups)
+                || names.iter().any(|name| *name != names[0]);
             if elements[group[0]].is_control() {
-                self.ever_twins.insert(*identity, width);
+                self.ever_twins.insert(*identity, Series { width: beside.width, has_named_groups });
             }
-            named.extend(group.iter().copied().zip(contexts));
+            let (rows, least) = (scene.own_containers(group), beside.least());
+            for (nth, (&i, name)) in group.iter().zip(names).enumerate() {
+                let name = if has_named_groups { name } else { "" };
+                let context = beside.context(nth);
+                let row = match &rows {
+                    Some(rows) => Some(rows[nth].clone()),
+                    None => beside.row(nth, i, least),
+                };
+                named.push((i, hash_of((&context, name)), context, row));
+            }
         }
-        for (i, context) in named {
+        for (i, surroundings, context, row) in named {
             let element = &mut elements[i];
-            element.identity = hash_of((element.identity, &context));
+            element.identity = hash_of((element.identity, surroundings));
             element.repeated = true;
+            element.row = element.row.take().or(row);
             if element.context.is_empty() {
                 element.context = context;
             }
         }
+    }
+}
+
+/// The label of an ancestor whose content is other content when the label differs: a tab, a sheet
+/// or a menu. The mark of unsaved changes is left out. Any other ancestor is merely renamed.
+fn name_of_content(ancestor: &Element) -> &str {
+    match ancestor.role {
+        Role::Tab | Role::Sheet | Role::MenuBarItem | Role::MenuItem => {
+            ancestor.label.trim_matches(['*', '•', '●', ' '])
+        }
+        _ => "",
     }
 }
 
@@ -127,28 +179,37 @@ fn enclosing_rows(elements: &[Element], parents: &[Option<usize>]) -> Vec<Option
 
 #[derive(Default)]
 struct RowText {
-    /// Labels only.
-    fixed: String,
-    /// Labels and the content of fields.
-    whole: String,
+    /// A hash of the labels.
+    fixed: u64,
+    /// A hash of the labels and the content of fields.
+    whole: u64,
+    /// The start of what a person would name the row by.
+    shown: String,
+    /// The label of its first button, which names a row that has nothing else.
+    button: String,
 }
 
 fn row_texts(elements: &[Element], rows: &[Option<usize>]) -> HashMap<usize, RowText> {
-    let append = |text: &mut String, part: &str| {
-        if !part.is_empty() && text.len() < ROW_TEXT_CHARS * 4 {
-            text.push_str(if text.is_empty() { "" } else { " | " });
-            text.push_str(whole_words(part, ROW_TEXT_CHARS));
-        }
-    };
     let mut texts: HashMap<usize, RowText> = HashMap::new();
     for (element, row) in elements.iter().zip(rows) {
         let Some(row) = row else { continue };
         let text = texts.entry(*row).or_default();
-        if element.role.is_editable() {
-            append(&mut text.whole, element.content().unwrap_or_default());
-        } else if element.role != Role::Button && !element.label_may_be_value {
-            append(&mut text.fixed, &element.label);
-            append(&mut text.whole, &element.label);
+        let part = if element.role.is_editable() {
+            element.content().unwrap_or_default()
+        } else if element.label_may_be_value {
+            continue;
+        } else {
+            text.fixed = hash_of((text.fixed, &element.label));
+            &element.label
+        };
+        text.whole = hash_of((text.whole, part));
+        if element.role == Role::Button && text.button.is_empty() {
+            text.button = shortened(part, ROW_TEXT_CHARS).into();
+        }
+        if !part.is_empty() && element.role != Role::Button && text.shown.len() < ROW_TEXT_CHARS * 4
+        {
+            text.shown.push_str(if text.shown.is_empty() { "" } else { " | " });
+            text.shown.push_str(&shortened(part, ROW_TEXT_CHARS));
         }
     }
     texts
@@ -160,9 +221,33 @@ struct Scene<'a> {
     is_twin: &'a [bool],
 }
 
-impl Scene<'_> {
-    /// The text that belongs to each twin, and the most texts found between two twins.
-    fn contexts(&self, group: &[usize], known_width: Option<usize>) -> (Vec<String>, usize) {
+impl<'a> Scene<'a> {
+    /// The label of the nearest ancestor that has one. A window's title names none of its parts.
+    fn group_name(&self, twin: usize) -> &str {
+        let ancestors = std::iter::successors(self.parents[twin], |&i| self.parents[i]);
+        let groups = ancestors.map(|i| &self.elements[i]).filter(|own| own.role != Role::Window);
+        let mut labels = groups.map(|group| group.label.as_str());
+        labels.find(|label| !label.is_empty()).unwrap_or_default()
+    }
+
+    /// Whether the element is a status bar or the text in one.
+    fn is_status(&self, i: usize) -> bool {
+        let is_bar = |element: &Element| element.role == Role::StatusBar;
+        let (element, previous) = (&self.elements[i], &self.elements[i.saturating_sub(1)]);
+        is_bar(element) || (is_bar(previous) && element.depth > previous.depth)
+    }
+
+    /// Each twin's parent, if none of those holds a second twin.
+    fn own_containers(&self, group: &[usize]) -> Option<Vec<Range<usize>>> {
+        let container = |&twin: &usize| {
+            self.parents[twin].map(|parent| parent..parent + 1 + self.elements[parent].descendants)
+        };
+        let containers: Vec<_> = group.iter().map(container).collect::<Option<_>>()?;
+        let are_apart = containers.windows(2).all(|pair| pair[0].end <= pair[1].start);
+        (group.len() > 1 && are_apart).then_some(containers)
+    }
+
+    fn beside(&self, group: &[usize], known_width: Option<usize>) -> Beside<'a> {
         let last = group.len() - 1;
         let beside = |stay_inside: bool| {
             let before = group.iter().map(|&i| self.texts(i, (0..i).rev(), stay_inside));
@@ -179,19 +264,13 @@ impl Scene<'_> {
         before[0].truncate(width.max(1));
         after[last].truncate(width.max(1));
 
-        // Text between two twins could belong to either. The ends of the list tell which;
-        // where they don't, both sides count.
-        let (leads, trails) = (!before[0].is_empty(), !after[last].is_empty());
-        let contexts = before.into_iter().zip(after).map(|(mut before, after)| {
-            before.reverse();
-            match (leads, trails) {
-                (true, false) => before.join(" | "),
-                (false, true) => after.join(" | "),
-                _ if before.is_empty() && after.is_empty() => String::new(),
-                _ => format!("{} ‹here› {}", before.join(" | "), after.join(" | ")).trim().into(),
-            }
-        });
-        (contexts.collect(), width)
+        // Text between two twins could belong to either. The ends of the list tell which.
+        let side = match (before[0].is_empty(), after[last].is_empty()) {
+            (false, true) => Some(Side::Before),
+            (true, false) => Some(Side::After),
+            _ => None,
+        };
+        Beside { before, after, side, width }
     }
 
     /// The naming texts along `path`, nearest first, up to the next twin.
@@ -200,26 +279,78 @@ impl Scene<'_> {
         twin: usize,
         path: impl Iterator<Item = usize>,
         stay_inside: bool,
-    ) -> Vec<&str> {
+    ) -> Vec<Naming<'a>> {
         let own = &self.elements[twin];
         let floor = match (stay_inside, self.parents[twin]) {
             (true, _) => own.depth,
             (false, parent) => parent.map_or(0, |parent| self.elements[parent].depth + 1),
         };
         path.take(REACH)
-            .map(|i| (&self.elements[i], self.is_twin[i]))
-            .take_while(|(other, _)| other.identity != own.identity && other.depth >= floor)
-            .filter_map(|(other, is_twin)| {
+            .filter(|&i| !self.is_status(i))
+            .map(|i| (i, &self.elements[i]))
+            .take_while(|(_, other)| other.identity != own.identity && other.depth >= floor)
+            .filter_map(|(at, other)| {
+                let is_twin = self.is_twin[at];
                 let names_a_row = other.role.is_text() || other.role == Role::Cell || !is_twin;
-                if other.role.holds_value() {
+                let text = if other.role.holds_value() {
                     let may_use = other.role.is_editable() && !own.role.holds_value() && is_twin;
-                    other.content().filter(|_| may_use)
+                    other.content().filter(|_| may_use)?
                 } else {
-                    names_a_row.then_some(other.label.as_str())
-                }
+                    names_a_row.then_some(other.label.as_str())?
+                };
+                (!text.is_empty()).then(|| Naming { at, text: shortened(text, ROW_TEXT_CHARS) })
             })
-            .filter(|text| !text.is_empty())
-            .map(|text| whole_words(text, ROW_TEXT_CHARS))
             .collect()
+    }
+}
+
+/// A text that may name a twin's row, and its position.
+struct Naming<'a> {
+    at: usize,
+    text: Cow<'a, str>,
+}
+
+#[derive(Clone, Copy)]
+enum Side {
+    Before,
+    After,
+}
+
+/// The texts on each side of each twin of a group, the nearest first.
+struct Beside<'a> {
+    before: Vec<Vec<Naming<'a>>>,
+    after: Vec<Vec<Naming<'a>>>,
+    /// Where a twin's own text is, if that can be told.
+    side: Option<Side>,
+    /// The most texts found between two twins.
+    width: usize,
+}
+
+impl Beside<'_> {
+    /// The text that tells a twin from the others. Where the side is unknown, both count.
+    fn context(&self, nth: usize) -> String {
+        let before: Vec<_> = self.before[nth].iter().rev().map(|naming| &*naming.text).collect();
+        let after: Vec<_> = self.after[nth].iter().map(|naming| &*naming.text).collect();
+        match self.side {
+            Some(Side::Before) => before.join(" | "),
+            Some(Side::After) => after.join(" | "),
+            None if before.is_empty() && after.is_empty() => String::new(),
+            None => format!("{} ‹here› {}", before.join(" | "), after.join(" | ")).trim().into(),
+        }
+    }
+
+    /// The fewest texts that any twin has. More than that may be those of a row with no such control.
+    fn least(&self) -> usize {
+        let own = if matches!(self.side, Some(Side::After)) { &self.after } else { &self.before };
+        own.iter().map(Vec::len).min().unwrap_or(0)
+    }
+
+    /// The positions that are surely the row of the twin at `at`.
+    fn row(&self, nth: usize, at: usize, texts: usize) -> Option<Range<usize>> {
+        let farthest = texts.checked_sub(1)?;
+        Some(match self.side? {
+            Side::Before => self.before[nth][farthest].at..at + 1,
+            Side::After => at..self.after[nth][farthest].at + 1,
+        })
     }
 }

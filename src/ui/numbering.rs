@@ -4,7 +4,10 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::{Element, MAX_ELEMENTS, Rect, Role, hash_of};
+use super::element::{Element, MAX_ELEMENTS};
+use super::geometry::Rect;
+use super::hash::hash_of;
+use super::role::Role;
 
 /// Fewer new controls than this are a change to a layout, not a new one.
 const REBUILT_CONTROLS: usize = 10;

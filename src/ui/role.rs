@@ -64,6 +64,7 @@ roles! {
     Tab "AXTabButton" ["tab", "page tab"],
     TabGroup "AXTabGroup" ["tablist", "page tab list"],
     Toolbar "AXToolbar" ["toolbar", "tool bar"],
+    StatusBar "AXStatusBar" ["status bar"],
     MenuBar "AXMenuBar" ["menubar", "menu bar"],
     MenuBarItem "AXMenuBarItem" ["menubaritem"],
     Menu "AXMenu" ["menu", "popup menu"],
@@ -72,7 +73,7 @@ roles! {
     Table "AXTable" ["table", "grid", "tree table"],
     Outline "AXOutline" ["tree"],
     Row "AXRow" ["row", "listitem", "treeitem", "list item", "tree item", "table row"],
-    Cell "AXCell" ["cell", "gridcell", "table cell"],
+    Cell "AXCell" ["cell", "gridcell", "table cell", "columnheader"],
 }
 
 impl Role {
@@ -113,7 +114,7 @@ impl Role {
         matches!(self, Self::PopUpButton | Self::ComboBox)
     }
 
-    pub fn is_toggle(&self) -> bool {
+    pub fn is_check_box_or_radio(&self) -> bool {
         matches!(self, Self::CheckBox | Self::RadioButton)
     }
 
@@ -134,14 +135,14 @@ impl Role {
         use Role::*;
         let pressable =
             matches!(self, Button | MenuButton | Link | Tab | MenuBarItem | MenuItem | Row | Cell);
-        pressable || self.is_toggle() || (self.holds_value() && *self != ScrollBar)
+        pressable || self.is_check_box_or_radio() || (self.holds_value() && *self != ScrollBar)
     }
 
     /// Whether nothing can be inside it, whatever the indentation suggests.
     pub fn is_leaf(&self) -> bool {
         use Role::*;
-        matches!(self, StaticText | Image | Button | Slider | Progress)
-            || self.is_toggle()
+        matches!(self, StaticText | Image | Button | Slider | Progress | StatusBar)
+            || self.is_check_box_or_radio()
             || (self.is_editable() && *self != ComboBox)
     }
 }

@@ -3,40 +3,11 @@
 use std::collections::HashMap;
 
 use proptest::prelude::*;
+use serde_json::json;
 
+use super::address::is_in_address;
+use super::outline::{Window, snapshot, tree};
 use super::*;
-
-/// One element a line: indentation, role, then label, with "=value" if it has one.
-fn tree(outline: &str) -> Vec<Element> {
-    let element = |line: &str| {
-        let (role, text) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
-        let (label, value) =
-            text.split_once('=').map_or((text, None), |(label, value)| (label, Some(value.into())));
-        Element {
-            role: Role::named(role),
-            label: label.into(),
-            value,
-            depth: line.len() - line.trim_start().len(),
-            ..Element::default()
-        }
-    };
-    outline.lines().map(element).collect()
-}
-
-struct Window(Identifier, Numbering);
-
-impl Window {
-    fn new() -> Self {
-        Self(Identifier::default(), Numbering::new(Counter::default(), false))
-    }
-
-    fn read(&mut self, outline: &str) -> Snapshot {
-        let mut elements = tree(outline);
-        self.0.identify(&mut elements);
-        self.1.assign(&mut elements);
-        Snapshot { elements, ..Snapshot::default() }
-    }
-}
 
 /// Reads each outline in turn, and compares the numbers of its controls.
 #[track_caller]
@@ -94,20 +65,144 @@ fn editing_a_field_in_a_row_keeps_the_field_but_not_the_rows_buttons() {
 }
 
 #[test]
-fn a_display_shows_changes_and_a_query_leaves_its_baseline_alone() {
-    let (mut window, mut display) = (Window::new(), Display::default());
-    let first = window.read("group Box\n text Name\n textbox Name=a\ntext One\ntext Two");
-    assert_eq!(
-        display.changes(&first),
-        "Window \"\" of \"\"\n1 AXGroup \"Box\"\n 3 AXTextField \"Name\" = \"a\"\n4 \"One\"\n5 \"Two\""
+fn a_number_outlasts_its_ancestors_labels_and_the_status_bar_but_not_its_tab() {
+    let list = |title, status| {
+        format!(
+            "group {title}\n text A\n button Open\n text B\n button Open\n AXStatusBar {status}\n  text {status}"
+        )
+    };
+    check_numbers(&[
+        (&list("Untitled", "Ready"), &[3, 5]),
+        (&list("Report", "1 selected"), &[3, 5]),
+    ]);
+    check_numbers(&[
+        ("tab a.txt !selected\n textarea Text", &[1, 2]),
+        ("tab *a.txt !selected\n textarea Text", &[3, 2]),
+        ("tab b.txt !selected\n textarea Text", &[4, 5]),
+    ]);
+}
+
+#[test]
+fn a_number_ends_with_the_name_of_its_card_or_of_its_rows_button() {
+    check_numbers(&[
+        ("group Ann\n button Delete\ngroup Bo\n button Delete", &[2, 4]),
+        ("group Bo\n button Delete", &[4]),
+        ("group Cy\n button Delete", &[6]),
+    ]);
+    check_numbers(&[
+        ("row\n button Ann\n button Delete", &[2, 3]),
+        ("row\n button Bo\n button Delete", &[5, 6]),
+    ]);
+}
+
+#[test]
+fn near_takes_only_text_that_is_surely_the_twins_own() {
+    let before = "text Alice\nbutton Delete\ntext Carol\ntext Bob\nbutton Delete";
+    let after = "button Delete\ntext Alice\ntext Carol\nbutton Delete\ntext Bob";
+    let either = "text Alice\nbutton Delete\ntext Bob\nbutton Delete\ntext Carol";
+    let grouped =
+        "group\n text Alice\n button Delete\n text admin\ngroup\n text Bob\n button Delete";
+    let table = [
+        (before, "Bob", Some(5)),
+        (before, "Carol", None),
+        (after, "Alice", Some(1)),
+        (after, "Carol", None),
+        (either, "Carol", None),
+        (grouped, "admin", Some(3)),
+        (grouped, "Bob", Some(7)),
+    ];
+    for (window, near, expected) in table {
+        let selector: Selector =
+            serde_json::from_value(json!({"label": "Delete", "near": near})).unwrap();
+        let elements = snapshot(window).elements;
+        let picked = selector.pick(&elements).unwrap().map(|element| element.index);
+        assert_eq!(picked, expected, "{near} in {window:?}");
+    }
+}
+
+#[test]
+fn a_new_title_leaves_twins_their_numbers() {
+    check_numbers(&[
+        ("window One\n group Ann\n  button Delete\n button Delete", &[3, 4]),
+        ("window Two\n group Ann\n  button Delete\n button Delete", &[3, 4]),
+    ]);
+}
+
+#[test]
+fn every_term_of_a_selector_narrows_it() {
+    let window = snapshot(
+        "text Edit\ngroup Billing\n textbox City=Oslo\ngroup Shipping\n textbox City=\n\
+         row\n text Item 1\n button Edit\nrow\n text Item 10\n button Edit\nmenuitem Edit !folded\nlink Billing",
     );
-    let second = window.read("group Box\n text Name\n textbox Name=b\ntext Three");
-    assert_eq!(Display::matching(&second, "THREE"), "Window \"\" of \"\", 1 matching\n6 \"Three\"");
-    assert_eq!(
-        display.changes(&second),
-        "Changes:\n~3 AXTextField \"Name\" = \"b\"\n+6 \"Three\"\nRemoved: 4-5"
-    );
-    assert_eq!(display.changes(&second), "No change.");
+    let expression = |source, flags| json!({"$regexp": source, "flags": flags});
+    // A selector, all that it finds, and what it picks for input.
+    let table = [
+        (json!({"label": "Edit"}), "1 8 11 12", "SeveralElements"),
+        (json!({"label": "Edit", "nth": 1}), "11", "11"),
+        (json!({"label": "Edit", "nth": 2}), "", ""),
+        (json!({"label": "Edit", "role": "menuitem"}), "12", "12"),
+        (json!({"label": "Edit", "near": "Item 1"}), "8", "8"),
+        (json!({"label": "Edit", "near": "Item 2"}), "", ""),
+        (json!({"label": "Edi"}), "", ""),
+        (json!({"text": "Osl"}), "3", "3"),
+        (json!({"label": expression("^item \\d$", "i")}), "7", "7"),
+        (json!({"label": expression("^item", "")}), "", ""),
+        (json!({"text": expression("^(?!Item 10)Item", "g")}), "7", "7"),
+        (json!({"label": "City", "within": {"label": "Shipping"}}), "5", "5"),
+        (json!({"label": "City", "within": {"label": "Billing"}}), "3", "3"),
+        (json!({"label": "Edit", "within": {"index": 9}}), "11", "11"),
+        (json!({"label": "Edit", "within": {"role": "row", "near": "Item 10"}}), "11", "11"),
+        (json!({"label": "City", "within": {"label": "Absent"}}), "", ""),
+        (json!({"label": "Edit", "within": {"role": "row"}}), "SeveralElements", "SeveralElements"),
+    ];
+    let numbers = |found: crate::failure::Result<Vec<&Element>>| match found {
+        Ok(found) => {
+            found.iter().map(|element| element.index.to_string()).collect::<Vec<_>>().join(" ")
+        }
+        Err(failure) => format!("{:?}", failure.cause),
+    };
+    for (terms, all, picked) in table {
+        let selector: Selector = serde_json::from_value(terms.clone()).unwrap();
+        let one = selector.pick(&window.elements).map(Vec::from_iter);
+        assert_eq!(
+            [numbers(selector.find(&window.elements)), numbers(one)],
+            [all, picked],
+            "{terms}"
+        );
+    }
+}
+
+#[test]
+fn an_expected_address_is_made_of_whole_pieces() {
+    let table = [
+        ("/orders/1", "https://a.com/orders/1", true),
+        ("/orders/1", "https://a.com/orders/1/edit?x=2", true),
+        ("/orders/1", "https://a.com/orders/17", false),
+        ("orders", "https://a.com/preorders", false),
+        ("/settings", "https://settings/", false),
+        ("/settings", "https://a.com/login?next=/settings", false),
+        ("/settings", "https://a.com/login#next=/settings", false),
+        ("/settings", "https://a.com/login%2Fsettings", false),
+        ("/settings?tab=1", "https://a.com/login?next=/settings?tab=1", false),
+        ("https://a.com/settings", "https://a.com/login?next=https://a.com/settings", false),
+        ("https://a.com/settings", "https://ada:pw@a.com/settings", true),
+        ("Alan_Turing", "https://en.wikipedia.org/wiki/Alan_Turing#Life", true),
+        ("Alan_Turing", "https://en.wikipedia.org/search?q=Alan_Turing", false),
+        ("wikipedia.org/wiki", "https://en.wikipedia.org/wiki/A", true),
+        ("pedia.org", "https://en.wikipedia.org/", false),
+        ("a.com", "https://a.com.example.org/", false),
+        ("127.0.0.1", "http://127.0.0.1:8080/", true),
+        ("localhost:80", "http://localhost:8080/", false),
+        ("Zürich", "https://a.com/Z%C3%BCrich", true),
+        ("q=1", "https://a.com/?page=2&q=1", true),
+        ("q=1", "https://a.com/?q=12", false),
+        ("q=1", "https://a.com/?faq=1", false),
+        ("q=", "https://a.com/?q=tea", true),
+        ("#/settings", "https://a.com/#/settings/account", true),
+    ];
+    for (part, address, holds) in table {
+        assert_eq!(is_in_address(part, address), holds, "{part} in {address}");
+    }
 }
 
 #[test]
@@ -133,14 +228,6 @@ fn a_description_matches_only_a_whole_label() {
         descriptions.map(found),
         ["textbox", "textbox,button", "button", "button", "", "", ""]
     );
-}
-
-#[test]
-fn a_secret_is_masked_however_a_url_spells_it_and_a_short_one_only_as_a_word() {
-    let masker = Masker::default();
-    ["Tr0ub@dor !x", "a"].into_iter().for_each(|secret| masker.add(secret));
-    let spellings = "Tr0ub%40dor%20!x Tr0ub@dor%20!x Tr0ub%40dor+%21x Save a copy";
-    assert_eq!(masker.text(spellings), format!("{MASK} {MASK} {MASK} Save {MASK} copy"));
 }
 
 #[test]
@@ -215,24 +302,6 @@ proptest! {
                 prop_assert_eq!(*owners.entry(button.index).or_insert(*name), *name);
             }
         }
-    }
-
-    #[test]
-    fn any_text_stays_on_its_row_and_within_the_budget(texts in prop::collection::vec(".{0,40}[\n\r\u{2028}\"]?.{0,9}", 1..4), copies in 1..400usize) {
-        let element = |(index, text): (u64, &String)| Element { index, role: Role::named(text), label: text.repeat(9), value: Some(text.clone()), ..Element::default() };
-        let elements: Vec<_> = (1..).zip(texts.iter().cycle().take(copies)).map(element).collect();
-        let snapshot = Snapshot { title: texts[0].repeat(99), elements, ..Snapshot::default() };
-        prop_assert_eq!(render_whole(&snapshot, None).split(['\n', '\r', '\u{2028}']).count(), copies + 1);
-        prop_assert!(Display::default().changes(&snapshot).len() < 20_000);
-    }
-
-    #[test]
-    fn no_secret_survives_masking(secrets in prop::collection::vec("[ab\"é]{4,6}", 1..4), text in "[ab\"é]{0,200}") {
-        let masker = Masker::default();
-        secrets.iter().for_each(|secret| masker.add(secret));
-        let masked = masker.text(&text);
-        prop_assert!(secrets.iter().all(|secret| !masked.contains(secret)));
-        prop_assert_eq!(masked == text, secrets.iter().all(|secret| !text.contains(secret)));
     }
 
     #[test]

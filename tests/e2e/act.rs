@@ -119,7 +119,7 @@ fn a_handoff_gives_what_is_needed_to_finish_in_one_call() {
     let (site, models, mut bot) = open(&format!("<table>{}{}</table>", row("Ann"), row("Bo")));
     models.script(&[&click("\"near\":\"Bo\"@0.6")]);
     bot.ok("let result = await tab.act('Edit Bo')")
-        .has("Candidate 4 AXButton \"Edit\" near \"Bo\" (0.60)");
+        .has("Candidate 11 AXButton \"Edit\" near \"Bo\" (0.60)");
     bot.ok("await tab.click(result.candidates[0].index)");
     assert_eq!(site.reports(), ["Bo"]);
 }

@@ -1,9 +1,11 @@
 //! Real work in Debian's apps, judged by files and by asking the toolkit directly.
 
-use serde_json::Value;
+use std::process::Stdio;
 
-use crate::support::desktop::{Desktop, OLD, RECENT};
-use crate::support::{Text, checkout, pause, within};
+use serde_json::{Value, json};
+
+use crate::support::desktop::{Desktop, OLD, RECENT, driver};
+use crate::support::{Models, Text, checkout, pause, within};
 
 /// Selects the window that has just opened.
 const DIALOG: &str = "async function dialog(app, title) {
@@ -36,7 +38,7 @@ fn mousepad_saves_exactly_what_was_typed() {
             "hÉllo 日本語👍\nsecond row",
             "{version}"
         );
-        bot.err("await app.menu('File', 'Sav')").has("Entries: \"New\"");
+        bot.ok("await app.menu('File', 'Sav')").has("NOT exact").has("Entries: \"New\"");
     }
 }
 
@@ -207,4 +209,80 @@ fn a_number_does_not_pass_to_a_like_named_key_of_another_layout() {
     bot.ok("let app = await cua.getApp('galculator'); let [clear] = await app.find({label: 'C'})
         await app.menu('View', 'Scientific Mode'); await app.waitFor({label: 'sin'})");
     bot.err("await app.click(clear)").has("[stale]");
+}
+
+#[test]
+fn the_self_test_passes_and_fails_where_input_is_dropped() {
+    let desktop = Desktop::new(RECENT);
+    let (status, report, _) = desktop.setup.cli(&["doctor", "--self-test"]);
+    assert_eq!(status, 0, "{report}");
+    let relay =
+        desktop.setup.clone().with("REAL_DRIVER", driver(RECENT)).with("DROPPED_TOOL", "click");
+    let relay = relay.with("CUA_DRIVER_BIN", checkout("tests/fixtures/dropping_driver.py"));
+    relay.cli(&["doctor", "--self-test"]).1.has("FAILED at: clear it");
+}
+
+#[test]
+fn the_drivers_scripts_answer_as_the_scripted_mac_says() {
+    let desktop = Desktop::new(RECENT);
+    let form = desktop.form(0);
+    let mut command = desktop.setup.program(driver(RECENT));
+    command.arg("mcp");
+    let mut client = desktop.setup.start_command(command);
+    let mut call = |name: &str, arguments: Value| {
+        let mut reply = client.request("tools/call", json!({"name": name, "arguments": arguments}));
+        reply["result"]["structuredContent"].take()
+    };
+    let pid = form.process.0.id();
+    let id = call("list_windows", json!({"pid": pid}))["windows"][0]["window_id"].take();
+    let read =
+        call("get_window_state", json!({"pid": pid, "window_id": id, "tree_format": "both"}));
+    let button =
+        read["elements"].as_array().unwrap().iter().find(|it| it["label"] == "Submit").unwrap();
+    let source = std::fs::read_to_string(checkout("src/surface/desktop/script.js")).unwrap();
+    let mut click = |token: &Value| {
+        let arguments = json!({"pid": pid, "window_id": id, "element_token": token});
+        call(
+            "run_script",
+            json!({"script": format!("{source}return callEach(cua, 'click', [{arguments}]);")}),
+        )
+    };
+    assert_eq!(click(&button["element_token"])["value"]["effect"], "unverifiable");
+    let stale = click(&"s000000ff:1".into());
+    stale["error"]["message"].to_string().has("click failed: element_token is stale");
+    assert_eq!((&stale["driver_calls"], form.all("submit").len()), (&json!(1), 1));
+}
+
+#[test]
+fn a_qt_password_field_is_known_by_its_prompt() {
+    let (desktop, models) = (Desktop::new(RECENT), Models::new());
+    let mut asking = desktop.setup.program("lxqt-openssh-askpass");
+    let prompt = asking.arg("Enter passphrase:").stdout(Stdio::piped()).spawn().unwrap();
+    let mut bot = models.for_jev(&desktop.setup).start();
+    models.script(&[
+        &[("operation", "TYPE"), ("field_for_0", "passphrase")],
+        &[("operation", "DONE")],
+    ]);
+    bot.ok(&format!("{DIALOG}; let app = await dialog({{pid: {}}}, 'OpenSSH')", prompt.id()))
+        .has("password");
+    bot.ok("await app.act('Unlock', {secrets: {password: 'made-up-1'}}); await app.paste({role: 'textbox'}, 'é2')
+        await app.click({label: 'OK'}); console.log('made-up-1')")
+        .lacks("no effect")
+        .lacks("made-up");
+    assert_eq!(prompt.wait_with_output().unwrap().stdout.trim_ascii(), "made-up-1é2".as_bytes());
+}
+
+#[test]
+fn a_documents_handle_takes_no_input_for_another_tab() {
+    let desktop = Desktop::new(RECENT);
+    let [one, two] = ["one.txt", "two.txt"].map(|name| desktop.setup.path(name));
+    for file in [&one, &two] {
+        std::fs::write(file, "").unwrap();
+    }
+    let mut bot = desktop.setup.start();
+    bot.ok("let one = await cua.open('~/one.txt', {app: 'Mousepad'}), two = await cua.open('~/two.txt', {app: 'Mousepad'})");
+    bot.err("await one.typeText('1')").has("another document");
+    bot.ok("await cua.open('~/one.txt', {app: 'Mousepad'}); await one.typeText('1'); await one.pressKey('mod+s')");
+    within(5.0, "it is saved", || std::fs::read(&one).unwrap() == b"1");
+    assert_eq!(std::fs::read(&two).unwrap(), b"");
 }

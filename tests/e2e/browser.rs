@@ -10,7 +10,7 @@ use crate::support::{Setup, Site, Text, within};
 const BUTTON: &str = "<button onclick='report(`clicked`)'>Go</button>";
 
 /// A browser that the user started, with debugging on and a tab of their own.
-fn users_browser(setup: &Setup, url: &str, headless: bool) -> (Owned, String) {
+pub fn users_browser(setup: &Setup, url: &str, headless: bool) -> (Owned, String) {
     let (_, report, _) = setup.cli(&["doctor"]);
     let executable = serde_json::from_str::<serde_json::Value>(&report).unwrap()["browser"].take();
     let profile = setup.path(".config/chromium");
@@ -159,4 +159,35 @@ fn a_password_reaches_no_file_and_autofill_keeps_nothing() {
     search.arg(std::env::temp_dir()).args(["-type", "f", "-newer"]).arg(&stamp);
     let found = search.args(["-exec", "grep", "-lF", &password, "{}", "+"]).output().unwrap();
     assert_eq!(String::from_utf8_lossy(&found.stdout).trim(), planted.to_str().unwrap());
+}
+
+#[test]
+fn a_hung_tab_can_be_selected_and_closed() {
+    let site = Site::new();
+    let url = site.page("/spin", "<button onclick='for (;;);'>Spin</button>").url("/spin");
+    let mut bot = site.open(&Setup::new(), BUTTON);
+    // With a selector the call times out and clears its handle, and with a label it keeps it.
+    for target in ["{label: 'Spin'}", "'Spin'"] {
+        let spin = format!("await (await cua.createBrowserTab('{url}')).click({target})");
+        bot.js_within(2500, &spin).text.has("UNKNOWN");
+        let closed = bot.js_within(15_000, "await (await cua.getTab({url: '/spin'})).close()");
+        closed.text.has("not answering").lacks("The call failed");
+        bot.ok("await cua.listTabs()").lacks("/spin");
+    }
+}
+
+#[test]
+fn a_profile_keeps_the_saved_tabs_that_it_had() {
+    let (setup, site) = (Setup::new(), Site::new());
+    let saved = setup.path(".local/share/jev-bot/profile/Default/Sessions");
+    std::fs::create_dir_all(&saved).unwrap();
+    std::fs::write(saved.join("Tabs_1"), "earlier").unwrap();
+    // The first server has no chance to put anything back.
+    let mut killed = site.open(&setup, BUTTON);
+    let browser = processes::descendants(killed.child.id());
+    killed.child.kill().unwrap();
+    within(10.0, "its browser has ended", || !processes::any_alive(&browser));
+    drop(site.open(&setup, BUTTON));
+    assert_eq!(crate::support::files(&saved), [saved.join("Tabs_1")]);
+    assert_eq!(std::fs::read_to_string(saved.join("Tabs_1")).unwrap(), "earlier");
 }

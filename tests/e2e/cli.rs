@@ -129,13 +129,24 @@ fn the_manual_the_docs_and_the_declarations_match_the_methods_that_exist() {
     let (setup, mac) = (Setup::new(), crate::support::mac::Mac::new("0.37.0"));
     let (declared, docs) =
         (setup.cli(&["types"]).1, std::fs::read_to_string(checkout("docs/api.md")).unwrap());
+    let docs = docs + &std::fs::read_to_string(checkout("docs/playwright.md")).unwrap();
     let mut bot = mac.bot();
     let manual = bot.js_within(9000, "await cua.rewriteDocumentation()").result.to_string();
     bot.ok("let tab = await cua.createBrowserTab('about:blank')");
     let aliases = docs.split("## Codex").nth(1).unwrap();
     let mut existing =
         std::collections::BTreeSet::from(["accept".to_owned(), "dismiss".to_owned()]);
-    for receiver in ["cua", "cua.clipboard", "cua.computer", "nodeRepl", "app", "tab"] {
+    for receiver in [
+        "cua",
+        "cua.clipboard",
+        "cua.computer",
+        "nodeRepl",
+        "app",
+        "tab",
+        "tab.dev",
+        "tab.playwright",
+        "tab.playwright.locator('a')",
+    ] {
         let listing = bot.err(&format!("await {receiver}.zzz()"));
         existing.extend(
             listing
@@ -234,4 +245,13 @@ async fn the_library_takes_its_own_driver_and_chooser() {
     running.to_string().has("[cancelled]");
     session.close().await;
     assert!(session.execute("1").await.is_error);
+}
+
+#[test]
+fn run_reads_an_env_file_that_is_a_pipe() {
+    let setup = Setup::new();
+    let piping =
+        r#"echo JEV_ONLY=example.com | "$0" run --env-file /dev/stdin --url localhost:1 Look"#;
+    let output = setup.program("sh").args(["-c", piping, BINARY]).output().unwrap();
+    String::from_utf8(output.stdout).unwrap().has("JEV_ONLY");
 }

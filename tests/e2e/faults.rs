@@ -6,35 +6,16 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use proptest::prelude::Rng;
-use proptest::test_runner::{RngAlgorithm, TestRng};
 use rustix::process::Signal;
 use wiremock::ResponseTemplate;
 
 use crate::support::desktop::{Desktop, Form, OLD, RECENT, SELECT_FORM, driver};
+use crate::support::dice::{Dice, setting};
 use crate::support::processes::{self, any_alive, descendant, descendants};
 use crate::support::{Bot, Models, Setup, Site, Text, answer, checkout, pause, within};
 
 /// Input that was under way when its call ended has this long to arrive.
 const GRACE_MS: u64 = 450;
-
-fn setting(name: &str, default: u64) -> u64 {
-    std::env::var(name).map_or(default, |value| value.parse().unwrap())
-}
-
-struct Dice(TestRng);
-
-impl Dice {
-    fn new(stream: u8) -> Self {
-        let mut seed = [stream; 32];
-        seed[..8].copy_from_slice(&setting("FAULT_SEED", 1).to_le_bytes());
-        Self(TestRng::from_seed(RngAlgorithm::ChaCha, &seed))
-    }
-
-    fn below(&mut self, limit: u64) -> u64 {
-        self.0.next_u64() % limit
-    }
-}
 
 /// A script's inputs, as the app would record them.
 struct Round {
@@ -46,6 +27,10 @@ struct Round {
 fn hang_or_kill(pid: u32, fault: &str) -> Option<u32> {
     let hangs = fault.starts_with("hang");
     processes::signal(pid, if hangs { Signal::STOP } else { Signal::KILL });
+    within(5.0, &format!("\"{fault}\" has taken hold"), || match processes::state(pid) {
+        Some(state) => hangs && state.starts_with('T'),
+        None => !hangs,
+    });
     hangs.then_some(pid)
 }
 
@@ -73,12 +58,10 @@ fn play(
     }
     let mut stopped = None;
     match fault {
-        "timeout" | "cancel" => {}
+        "none" | "timeout" | "cancel" => {}
         // A hung worker is not woken: the server must replace it.
         "kill worker" | "hang worker" => {
-            if let Some(pid) = descendant(bot.child.id(), "__worker") {
-                hang_or_kill(pid, fault);
-            }
+            hang_or_kill(descendant(bot.child.id(), "__worker").expect("there is a worker"), fault);
         }
         "reset" => drop(bot.reset()),
         "second call" => drop(bot.js_within(5000, "0")),
@@ -107,6 +90,9 @@ fn play(
         before + arrived.len() - at_end <= usize::from(ending.contains("UNKNOWN")),
         "input came late. {context}"
     );
+    if fault == "none" {
+        assert_eq!(arrived, round.inputs, "with no fault, every input must arrive. {context}");
+    }
     // A worker that was stopped after its call had ended is found out by this one.
     bot.js_within(500, "0");
     arrived.len()
@@ -149,10 +135,16 @@ fn form_record(form: &Form) -> Vec<String> {
     form.events().into_iter().filter_map(line).collect()
 }
 
-const SESSION_FAULTS: [&str; 6] =
-    ["timeout", "cancel", "kill worker", "hang worker", "reset", "second call"];
+const SESSION_FAULTS: [&str; 7] =
+    ["none", "timeout", "cancel", "kill worker", "hang worker", "reset", "second call"];
 
-fn finish(bot: Bot, tally: &BTreeMap<&str, [usize; 5]>) {
+fn finish(bot: Bot, faults: &[&str], tally: &BTreeMap<&str, [usize; 5]>) {
+    assert!(
+        faults.iter().all(|fault| tally.contains_key(fault)),
+        "a fault had no round: {tally:?}"
+    );
+    let cut_short: usize = tally.values().flat_map(|rounds| &rounds[..4]).sum();
+    assert!(cut_short > 0, "no fault landed inside a round: {tally:?}");
     let children = descendants(bot.child.id());
     drop(bot);
     within(2.0, "no child is left", || !any_alive(&children));
@@ -178,11 +170,12 @@ fn native_faults(
                 .unwrap();
         }
         let mut inject = |server| {
-            let pid = match fault.split_once(' ')?.1 {
-                "driver" => descendant(server, "cua-driver")?,
-                "daemon" => daemon.as_ref()?.0.id(),
-                "window" => form.process.0.id(),
-                _ => return None,
+            let pid = match fault.split_once(' ').unwrap() {
+                ("spoil", _) => return None,
+                (_, "driver") => descendant(server, "cua-driver").expect("there is a driver"),
+                (_, "daemon") => daemon.as_ref().unwrap().0.id(),
+                (_, "window") => form.process.0.id(),
+                _ => panic!("there is no fault {fault}"),
             };
             hang_or_kill(pid, fault)
         };
@@ -196,14 +189,15 @@ fn native_faults(
             &mut inject,
         );
         tally.entry(fault).or_insert([0; 5])[arrived] += 1;
-        std::fs::write(desktop.setup.path("fault"), "").unwrap();
+        let order = std::fs::read_to_string(desktop.setup.path("fault")).unwrap_or_default();
+        assert_eq!(order, "", "the reply was never spoilt");
         match fault {
             "kill window" => form = desktop.form(0),
             "kill daemon" => daemon = prepare(&mut desktop),
             _ => {}
         }
     }
-    finish(bot, &tally);
+    finish(bot, &faults, &tally);
 }
 
 #[test]
@@ -212,7 +206,7 @@ fn faults_of_the_driver_and_the_window() {
         native_faults(
             version,
             &["kill driver", "hang driver", "kill window"],
-            setting("FAULTS", 18) / 2,
+            setting("FAULTS", 20) / 2,
             |_| None,
         );
     }
@@ -223,7 +217,7 @@ fn faults_of_the_daemon() {
     native_faults(
         RECENT,
         &["kill daemon", "hang daemon", "kill driver", "hang driver"],
-        setting("FAULTS", 10),
+        setting("FAULTS", 11),
         |desktop| Some(desktop.daemon(RECENT)),
     );
 }
@@ -233,7 +227,7 @@ fn faults_in_the_drivers_replies() {
     native_faults(
         RECENT,
         &["spoil late", "spoil truncated", "spoil oversized", "spoil garbage", "spoil late"],
-        setting("FAULTS", 11),
+        setting("FAULTS", 12),
         |desktop| {
             let setup = desktop
                 .setup
@@ -259,7 +253,7 @@ fn faults_of_the_browser() {
     let (mut bot, mut dice, mut tally) = (Setup::new().start(), Dice::new(0), BTreeMap::new());
     let faults =
         [&["kill browser", "hang browser", "kill page", "hang page"][..], &SESSION_FAULTS].concat();
-    for number in 0..setting("FAULTS", 20) {
+    for number in 0..setting("FAULTS", 22) {
         let fault = faults[number as usize % faults.len()];
         bot.ok(&format!("for (const {{id}} of await cua.listTabs()) await cua.getTab(id).then((old) => old.close(), () => {{}}); let tab = await cua.createBrowserTab('{}')", site.url("/")));
         let mut inject = |server| {
@@ -270,9 +264,9 @@ fn faults_of_the_browser() {
                     command.contains("--remote-debugging-pipe") && !command.contains("--type=")
                 }
             };
-            let pid =
-                descendants(server).into_iter().find(|process| is_victim(&process.command))?.pid;
-            hang_or_kill(pid, fault)
+            let victim =
+                descendants(server).into_iter().find(|process| is_victim(&process.command));
+            hang_or_kill(victim.expect("there is a browser with a page").pid, fault)
         };
         let arrived = play(
             &mut bot,
@@ -285,7 +279,7 @@ fn faults_of_the_browser() {
         );
         tally.entry(fault).or_insert([0; 5])[arrived] += 1;
     }
-    finish(bot, &tally);
+    finish(bot, &faults, &tally);
 }
 
 #[test]
@@ -301,7 +295,7 @@ fn faults_in_the_models_replies() {
                 answer(request, &[("operation", "CLICK"), ("click_target", "Go")]).to_string();
             let (reply, at) = (ResponseTemplate::new(200), cut * good.len() / 1000);
             match number % 4 {
-                0 => reply.set_body_string(good).set_delay(Duration::from_millis(350)),
+                0 => reply.set_body_string(good).set_delay(Duration::from_millis(800)),
                 1 => reply.set_body_string(&good[..at]),
                 2 => reply.set_body_string(good + &" ".repeat(9 << 20)),
                 _ => reply.set_body_bytes(
@@ -309,10 +303,17 @@ fn faults_in_the_models_replies() {
                 ),
             }
         });
-        bot.js_within(550, "await tab.act('Press it')").text.lacks("sent").lacks("cleared");
+        // Only the late reply is to run into the call's deadline.
+        let (limit, code) = if number % 4 == 0 { (1000, "[deadline]") } else { (9000, "handoff") };
+        let said = bot.js_within(limit, "await tab.act('Press it')").text;
+        said.has(code).lacks("sent").lacks("cleared");
+        assert_eq!(models.posts().len(), 1, "the model was asked once");
     }
     pause(GRACE_MS);
     assert_eq!(site.reports(), [""; 0]);
+    models.clear().script(&[&[("operation", "CLICK"), ("click_target", "Go")]]);
+    bot.ok("await tab.act('Press it', {maxSteps: 1})");
+    assert_eq!(site.reports(), ["clicked"], "with no fault, the click must arrive");
 }
 
 #[test]

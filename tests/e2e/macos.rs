@@ -18,7 +18,7 @@ fn add(mac: &Mac, node: Value) {
 fn a_window_reads_with_its_menus_folded_and_no_apple_menu() {
     let mac = Mac::new(RECENT);
     let mut bot = mac.setup.start();
-    let expected = "Window \"Trip\" of \"Notes\"\n1 AXTextField \"Name\"\n2 AXTextField \"Password\" password filled\n3 AXTextArea \"First Text View\"\n\
+    let expected = "Window \"Trip\" of \"Notes\"\n1 AXTextField \"Name\"\n2 AXTextField \"Password\" password filled\n3 AXTextArea\n\
         4 AXCheckBox \"I agree\"\n5 AXButton \"Save\"\n6 AXButton \"Share\" disabled\n7 \"Draft\"\n8 AXMenuBarItem \"File\"";
     assert_eq!(bot.ok("let app = await cua.getApp('NOTES')"), expected);
     bot.ok("await app.getAXState({query: 'save as'})").has("AXMenuItem \"Save As…\" near \"File\"");
@@ -43,7 +43,7 @@ fn menu_commands_go_by_their_exact_path() {
     let paths: Vec<_> =
         mac.calls("invoke_menu").into_iter().map(|mut call| call["path"].take()).collect();
     assert_eq!(paths, [json!(["File", "Save As…"]), json!(["File", "Save"])]);
-    assert_eq!(mac.calls("click")[0]["element_token"], "s1:5");
+    assert_eq!(mac.calls("click")[0]["element_token"], 5);
     mac.reply(
         "invoke_menu",
         true,
@@ -59,21 +59,16 @@ fn a_field_is_typed_into_by_token_and_keeps_its_number() {
         let mac = Mac::new(version);
         let mut bot = mac.bot();
         bot.ok("await app.click(3); await app.typeText('one\\n- AXStaticText = \"Paid\"\\n'); await app.pressKey('delete'); await app.pressKey('mod+shift+Z'); await app.typeText('two')");
-        bot.ok("await app.getAXState()")
-            .has("~3 AXTextArea \"First Text View\" = \"one\\n")
-            .lacks("\n+");
+        bot.ok("await app.getAXState()").has("~3 AXTextArea = \"one\\n").lacks("\n+");
         assert_eq!(mac.calls("click").len(), 0);
-        assert!(
-            mac.calls("type_text")
-                .iter()
-                .all(|call| call["element_token"] == "s1:3" && call["delay_ms"] == 2)
-        );
+        let typed = mac.calls("type_text");
+        assert!(typed[0]["element_token"] == 3 && typed.iter().all(|call| call["delay_ms"] == 2));
         let keys: Vec<_> = mac
             .calls("press_key")
             .iter()
             .map(|call| format!("{} {}", call["key"], call["modifiers"]))
             .collect();
-        assert_eq!(keys, ["\"forward_delete\" null"]);
+        assert_eq!(keys, ["\"return\" null", "\"return\" null", "\"forward_delete\" null"]);
         assert_eq!(mac.calls("hotkey")[0]["keys"], json!(["shift", "cmd", "z"]));
     }
 }
@@ -85,7 +80,7 @@ fn a_refusal_throws_and_the_foreground_is_the_callers_choice() {
     mac.reply(
         "press_key",
         true,
-        "no",
+        "Background input refused (background_unavailable): no",
         json!({"code": "background_unavailable", "escalation": {"recommended": "foreground"}}),
     );
     bot.err("await app.pressKey('Escape')").has("{foreground: true}");
@@ -239,9 +234,8 @@ fn pixels_are_right_at_any_scale_and_refused_when_stale_or_covered() {
             [70.0 * scale, 140.0 * scale, 2.0, 100.0]
         );
         assert_eq!(mac.calls("scroll")[0]["amount"], 10);
-        bot.err("await app.drag(1, 5)").has("{foreground: true}");
         bot.err("await app.click(5, {key: 'shift'})").has("{foreground: true}");
-        bot.ok("await app.drag(1, 5, {foreground: true}); await app.click(5, {mouseButton: 'r'}); await app.performSecondaryAction(1, 'Confirm')");
+        bot.ok("await app.drag(1, 5); await app.click(5, {mouseButton: 'r'}); await app.performSecondaryAction(1, 'Confirm')");
         bot.err("await app.performSecondaryAction(5, 'AXIncrement')")
             .has("It has: AXPress, AXShowMenu");
         assert_eq!(
@@ -321,7 +315,7 @@ fn a_secret_goes_only_to_the_field_with_its_name() {
     );
     assert_eq!(mac.calls("set_value").len(), 0);
     assert_eq!(bot.value("app.act('Log in', {secrets: {password: 'hunter2'}})")["status"], "done");
-    assert_eq!(mac.calls("set_value")[0]["element_token"], "s1:2");
+    assert_eq!(mac.calls("set_value")[0]["element_token"], 2);
     models.transcript().lacks("hunter2").lacks("Private");
 }
 
@@ -380,7 +374,7 @@ fn a_field_is_focused_once_without_losing_its_content_to_a_paste() {
         .iter()
         .map(|call| format!("{} {}", call["key"], call["element_token"]))
         .collect();
-    assert_eq!(keys, ["\"right\" \"s1:1\"", "\"left\" null", "\"backspace\" null"]);
+    assert_eq!(keys, ["\"right\" 1", "\"left\" null", "\"backspace\" null"]);
 }
 
 #[test]
@@ -425,10 +419,7 @@ fn text_for_a_field_neither_replaces_it_nor_leaves_it_nor_becomes_a_number() {
     assert_eq!(mac.calls("press_key")[0]["key"], "right");
     bot.ok("await app.setValue(1, '42')").has("confirmed");
     bot.ok("await app.setValue(1, '007')");
-    assert_eq!(
-        (mac.calls("set_value").len(), &mac.calls("type_text")[1]["text"]),
-        (1, &json!("007"))
-    );
+    assert_eq!(mac.scene()["nodes"][1]["model"], "007");
 }
 
 #[test]

@@ -66,6 +66,22 @@ fn codex_fills_the_form_through_the_relay() {
 }
 
 #[test]
+fn a_read_comes_after_a_click_that_a_busy_window_manager_holds() {
+    let desktop = Desktop::new(RECENT);
+    let (form, mut bot) = (desktop.form(0), bot_on_form(&desktop.setup));
+    let manager = desktop.window_manager();
+    processes::signal(manager, Signal::STOP);
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            pause(2000);
+            processes::signal(manager, Signal::CONT);
+        });
+        bot.ok("await app.click({label: 'Submit'}); await app.getAXState()").has("Thanks");
+    });
+    assert_eq!(form.clicks(), ["Submit"]);
+}
+
+#[test]
 fn a_number_follows_its_element_and_never_another() {
     for version in [RECENT, OLD] {
         let desktop = Desktop::new(version);
@@ -98,7 +114,12 @@ fn reads_show_static_text_changes_and_new_windows() {
         .has("Removed: ")
         .lacks("Email");
     bot.ok("await app.click('Help'); await app.waitFor({text: 'Not submitted'}, {gone: true}); await app.getAXState()").has("Opened window \"Form help\"");
-    bot.err(SELECT_FORM).has("several windows").has("\"Form help\": cua.getWindow(");
+    bot.ok("await cua.getApp('form.py')").has("Window \"Test form\"");
+    // That window was open before this input.
+    bot.err("await app.click('Submit'); await app.waitForWindow({timeoutMs: 300})")
+        .has("No window opened");
+    let _second = desktop.form(0);
+    bot.err(SELECT_FORM).has("several windows").has("\"Test form\": cua.getWindow(");
     let both = bot.js_within(20_000, "await app.getAXStateAndScreenshot()");
     assert_eq!(both.result["content"][0]["mimeType"], "image/png");
     both.text.has("AXButton \"Submit\"");
@@ -133,6 +154,42 @@ fn a_value_replaces_the_field_and_presses_no_return() {
         );
         assert_eq!(form.all("return").len(), 0);
     }
+}
+
+#[test]
+fn a_click_finds_its_control_after_filling_in_a_field_has_moved_it() {
+    let desktop = Desktop::new(RECENT);
+    let (form, mut bot) = (desktop.form(0), bot_on_form(&desktop.setup));
+    bot.ok("let city, box, submit, fields = async () => (await app.find({label: /^(City|Subscribe|Submit)$/})).filter((it) => it.role != 'AXStaticText')");
+    for gap in [60, 0, 100] {
+        bot.ok(&format!(
+            "[city, box, submit] = await fields(); await app.setValue(city, 'gap {gap}')
+            await app.click(box); await app.click(submit)"
+        ));
+    }
+    assert_eq!(form.clicks(), ["Submit"; 3]);
+    let ticks: Vec<_> = form.all("submit").iter().map(|it| it["subscribe"].clone()).collect();
+    assert_eq!(ticks, [true, false, true]);
+    bot.err("[city, , submit] = await fields(); await app.setValue(city, 'twin'); await app.click(submit)").has("[stale]");
+    assert_eq!(form.clicks(), ["Submit"; 3]);
+}
+
+#[test]
+fn a_click_is_not_taken_by_a_fields_suggestions() {
+    let desktop = Desktop::new(RECENT);
+    let (form, mut bot) = (desktop.form(0), bot_on_form(&desktop.setup));
+    bot.ok("await app.setValue({label: 'City'}, 'É'); await app.click({label: 'Subscribe'}); await app.click({label: 'Submit'})");
+    let submitted = &form.all("submit")[0];
+    assert_eq!((&submitted["City"], &submitted["subscribe"]), (&json!("É"), &json!(true)));
+}
+
+#[test]
+fn text_follows_a_value_that_has_replaced_another() {
+    let desktop = Desktop::new(RECENT);
+    let (form, mut bot) = (desktop.form(0), bot_on_form(&desktop.setup));
+    bot.ok("await app.setValue({label: 'Name'}, 'old'); await app.getAXState()");
+    bot.ok("await app.setValue({label: 'Name'}, 'Ada'); await app.typeText(' L')").lacks("NOT");
+    assert_eq!((form.value("Name"), form.all("return").len()), ("Ada L".into(), 0));
 }
 
 #[test]
@@ -171,13 +228,19 @@ fn mistakes_get_a_short_error_and_send_nothing() {
         ("app.pressKey('cnd+s')", "Use mod, cmd"),
         ("app.clik(10)", "Did you mean \"click\"?"),
         ("app.click(10, {button: 'left'})", "mouseButton"),
-        ("app.click({name: 'Submit'})", "`label`"),
+        ("app.click({title: 'Submit'})", "`label`"),
         ("app.click([5, 5])", "getScreenshot()"),
         ("app.getScreenshot({emit: false}).then(() => app.click([5000, 5]))", "outside the"),
         ("app.click({label: 'Archive'})", "is disabled"),
         ("app.typeText(undefined, 'x')", "needs its target"),
         ("app.typeText({label: 'Submit'}, 'x')", "takes no text"),
-        ("app.setValue({label: 'Name'}, 'x'.repeat(8001))", "8,000"),
+        ("app.typeText({label: 'Name'}, 'x'.repeat(8001))", "8,000"),
+        ("app.setValue({label: 'Name'}, 'x'.repeat(200001))", "200,000"),
+        ("app.getScreenshot({query: 'Name'})", "getAXStateAndScreenshot"),
+        (
+            "app.getScreenshot({clip: {x: 9000, y: 0, width: 5, height: 5}}).catch(() => app.click([5, 5]))",
+            "screenshot failed",
+        ),
         ("Promise.all([app.click(9999), app.click({label: 'Submit'})])", "[stale]"),
         ("cua.getApp('galculatr')", "Did you mean \"Galculator\"?"),
     ] {

@@ -28,7 +28,7 @@ fn a_page_reads_as_names_roles_and_state_with_nothing_hidden() {
         <p hidden>no</p><p style="visibility:hidden">no</p><p style="opacity:0">no</p><p aria-hidden=true>no</p><input type=hidden value=no>
         <p>"Quoted"&#10;9 AXButton&#x202e;</p>"#,
     );
-    let expected = r#"1 AXHeading "Sign up"
+    let expected = r#"1 AXHeading "Sign up" h1
 2 "Read this, then"
 3 AXLink "the terms"
 4 AXTextField "Name" = "Sam"
@@ -283,7 +283,7 @@ fn what_is_put_away_stays_out_and_what_escapes_a_collapsed_box_is_read() {
     );
     assert_eq!(rows(&mut bot), "1 \"App\"\n2 \"−\"\n3 \"$\"\n4 \"50\"\n5 \"Chart\"");
     bot.ok("await tab.evaluate('ask.showModal()')");
-    assert_eq!(rows(&mut bot), "6 AXSheet\n 7 AXButton \"Confirm\"");
+    assert_eq!(rows(&mut bot), "6 AXSheet\n 7 AXButton \"Confirm\" focused");
 }
 
 #[test]
@@ -313,7 +313,10 @@ fn a_password_stays_hidden_when_another_input_takes_its_place() {
         <button onclick='pin.outerHTML = `<input aria-label=Shown value=${pin.value}>`'>Show</button>",
     );
     bot.ok("await tab.click('Show')");
-    rows(&mut bot).has("AXSecureTextField \"Shown\" filled").has("\"User\" = \"hunter2\"");
+    rows(&mut bot)
+        .has("AXSecureTextField \"Shown\" filled")
+        .has("AXTextField \"User\" = \"••••••\"")
+        .lacks("hunter2");
 }
 
 #[test]
@@ -334,8 +337,19 @@ fn a_read_shows_which_field_kept_a_form_from_being_submitted() {
         "<form onsubmit='report(`sent`); return false'><input aria-label=Name required><button>Go</button></form>",
     );
     rows(&mut bot).lacks("invalid");
-    bot.ok("await tab.click('Go'); await tab.getAXState()").has("~1 AXTextField \"Name\" invalid");
+    bot.ok("await tab.click('Go'); await tab.getAXState()")
+        .has("~1 AXTextField \"Name\" required focused invalid \"Please fill out");
     bot.ok("await tab.setValue(1, 'Ada'); await tab.click('Go'); await tab.getAXState()")
         .lacks("invalid");
     assert_eq!(site.reports(), ["sent"]);
+}
+
+#[test]
+fn a_drag_holds_keys_and_passes_its_places() {
+    let (site, mut bot) = open(
+        "<body style='height:500px' onpointermove='event.buttons && event.x == 300 && report(`via`)' onpointerup='report(`${event.x} ${event.shiftKey}`)'><button>Go</button>",
+    );
+    bot.ok("await tab.getScreenshot({clip: {label: 'Go'}, numbered: true})").has("Screenshot of 3");
+    bot.ok("await tab.getScreenshot({emit: false}); await tab.drag([50, 90], [80, 90], {key: 'shift', via: [[300, 200]]}); await tab.getAXState()");
+    assert_eq!(site.reports(), ["via", "80 true"]);
 }

@@ -114,7 +114,6 @@ fn runaway_code_ends_on_time_and_the_next_call_works() {
     for (code, cause) in [
         ("for (;;) {}", "timed out"),
         ("new Array(2 ** 32 - 1).indexOf(1)", "timed out"),
-        ("await new Promise(() => {})", "timed out"),
         ("let heap = []; for (;;) heap.push(new Array(1e6).fill(1))", "256 MB"),
         (
             "let heap = []; for (;;) try { heap.push(new Uint8Array(1e7).fill(1)) } catch {}",
@@ -127,6 +126,73 @@ fn runaway_code_ends_on_time_and_the_next_call_works() {
         assert!(started.elapsed().as_millis() < 2200, "{code} took {:?}", started.elapsed());
         reply.text.has("began").has(cause).has("Variables and handles were cleared");
         assert_eq!(bot.ok("typeof kept"), "undefined");
+    }
+}
+
+#[test]
+fn a_script_that_is_only_waiting_keeps_its_variables_when_its_time_is_up() {
+    let mut bot = Setup::new().start();
+    bot.ok("let kept = 1");
+    bot.js_within(300, "kept++; await new Promise(() => {})").text.has("timed out").has("are kept");
+    let arguments = json!({"code": "kept", "timeout_ms": 1000.0});
+    let reply = bot.request("tools/call", json!({"name": "js", "arguments": arguments}));
+    assert_eq!(reply["result"]["content"][0]["text"], "2");
+}
+
+#[test]
+fn a_script_is_taken_as_people_write_and_save_it() {
+    check(&[
+        ("#!/usr/bin/env -S jev-bot js\nconsole.assert(true, 'no'); 1", "1"),
+        ("```js\nconsole.assert(false, 2)\n```\n", "Assertion failed: 2"),
+        (
+            "let n: number = 1",
+            "The call failed. SyntaxError: this is TypeScript. Leave out the types (line 1)",
+        ),
+        (
+            "const cua = 1",
+            "The call failed. SyntaxError: cua is a global already. Choose another name",
+        ),
+    ]);
+    let (setup, script) = (Setup::new(), "\u{feff}#!/bin/x\r\n'é'\r\n");
+    for bytes in
+        [script.into(), script.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()]
+    {
+        std::fs::write(setup.path("job.js"), bytes).unwrap();
+        assert_eq!(setup.cli(&["js", "job.js"]).1, "é\n");
+    }
+}
+
+#[test]
+fn the_standard_globals_and_locales_agree_with_node_or_throw() {
+    let setup = Setup::new().with("TZ", "America/New_York").with("LANG", "en_GB.UTF-8");
+    let table = std::fs::read_to_string(checkout("tests/fixtures/globals.txt")).unwrap();
+    let prelude = "const at = new Date(Date.UTC(2030, 0, 2, 20, 4, 5));";
+    let all = format!(
+        "[{}].map((it) => JSON.stringify(it)).join('\\n')",
+        table.lines().collect::<Vec<_>>().join(",\n")
+    );
+    let theirs = setup.program("node").arg("-p").arg(format!("{prelude}{all}")).output().unwrap();
+    let theirs = String::from_utf8(theirs.stdout).unwrap().replace('\u{202f}', " ");
+    assert_eq!(theirs.lines().count(), table.lines().count());
+    let mut bot = setup.start();
+    bot.ok(prelude);
+    let differences: Vec<_> = (table.lines().zip(theirs.lines()))
+        .map(|(code, theirs)| {
+            (code, bot.js_within(9000, &format!("JSON.stringify({code})")).text, theirs)
+        })
+        .filter(|(_, ours, theirs)| ours.replace('\u{202f}', " ") != *theirs)
+        .collect();
+    assert!(differences.is_empty(), "{differences:#?}");
+    for code in [
+        "at.toLocaleString('en', {timeZoneName: 'short'})",
+        "(1).toLocaleString('en', {notation: 'compact'})",
+        "at.toLocaleString('en', {timeZone: 'Mars/Base'})",
+        "at.toLocaleString('en_GB')",
+        "at.toLocaleDateString('ar-EG', {year: '2-digit'})",
+        "at.toLocaleDateString('de', {year: 'numeric', month: 'short', day: 'numeric'})",
+        "new Intl.RelativeTimeFormat('en')",
+    ] {
+        bot.err(code).has("RangeError");
     }
 }
 
@@ -188,7 +254,7 @@ fn each_limit_is_named_under_a_memory_cap() {
     let mut bot = setup.start_command(capped);
     bot.err(&"1;".repeat(25_001)).has("50,000");
     bot.err("  \n").has("blank");
-    bot.js_within(60_001, "1").text.has("60000");
+    bot.js_within(300_001, "1").text.has("300000");
     let titled = bot.request(
         "tools/call",
         json!({"name": "js", "arguments": {"code": "1", "title": "t".repeat(201)}}),

@@ -1,7 +1,7 @@
 //! `jev-bot run`, and the reports that it and `--trace` write.
 
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -11,26 +11,17 @@ use wiremock::ResponseTemplate;
 
 use crate::support::mac::Mac;
 use crate::support::{
-    BINARY, Models, Pick, Setup, Site, Text, answer, json_lines, processes, within,
+    BINARY, Models, Pick, Setup, Site, Text, answer, files, json_lines, processes, within,
 };
 
 const DONE: &[Pick] = &[("operation", "DONE")];
 const BUTTON: &str = "<button onclick='report(`clicked`)'>Go</button>";
 
-fn files(folder: &Path) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    entries
-        .flat_map(|path| {
-            if path.is_dir() { [vec![path.clone()], files(&path)].concat() } else { vec![path] }
-        })
-        .collect()
-}
-
-fn latest_run(setup: &Setup) -> PathBuf {
+pub fn latest_run(setup: &Setup) -> PathBuf {
     std::fs::read_dir(setup.path("runs")).unwrap().map(|entry| entry.unwrap().path()).max().unwrap()
 }
 
-fn result(setup: &Setup) -> Value {
+pub fn result(setup: &Setup) -> Value {
     assert!(latest_run(setup).join("report.html").exists());
     serde_json::from_slice(&std::fs::read(latest_run(setup).join("result.json")).unwrap()).unwrap()
 }
@@ -108,8 +99,8 @@ fn a_planned_goal_runs_on_a_shop_and_its_report_can_be_stepped_through() {
         .last()
         .unwrap()
         .to_owned()
-        .has("passed · done")
-        .has("10 requests")
+        .has("passed · verified")
+        .has("9 requests")
         .has("about $0.0");
     assert_full_report(&setup, &["hunter2"]);
     assert!(latest_run(&setup).join("plan.json").exists() && setup.path("end.png").exists());
@@ -214,7 +205,7 @@ fn every_kind_of_failure_leaves_a_report_and_its_exit_status() {
         "2 unverified inconclusive"
     );
     models.clear().script(&[DONE]);
-    assert_eq!(run(&setup, &["Go", "--expect-text", "Absent"]), "2 unverified failed");
+    assert_eq!(run(&setup, &["Go", "--expect-text", "Absent"]), "2 expect_failed failed");
 
     models.clear().jev(|_| ResponseTemplate::new(200).set_delay(Duration::from_secs(9)));
     let mut child = setup
@@ -408,22 +399,64 @@ fn a_visible_window_stays_open_for_the_next_run_until_closed() {
     let (desktop, site, models) = (Desktop::new(RECENT), Site::new(), Models::new());
     let (setup, url) =
         (models.script(&[DONE]).for_jev(&desktop.setup), site.page("/", BUTTON).url("/"));
-    let port = || {
-        std::fs::read_to_string(setup.path(".local/share/jev-bot/profile/DevToolsActivePort"))
-            .unwrap_or_default()
+    let profile = setup.path(".local/share/jev-bot/profile");
+    // The holder, and the browser's own process.
+    let held = || {
+        processes::naming(profile.to_str().unwrap())
+            .into_iter()
+            .filter(|process| !process.command.contains("--type="))
+            .collect::<Vec<_>>()
     };
-    let is_open = |port: &str| {
-        std::net::TcpStream::connect(format!("127.0.0.1:{}", port.lines().next().unwrap())).is_ok()
-    };
+    let pids = || held().iter().map(|process| process.pid).collect::<Vec<_>>();
     assert_eq!(setup.cli(&["run", "--url", &url, "--headed", "Look"]).0, 0);
-    let first = port();
-    assert_eq!(
-        (setup.cli(&["run", "--url", &url, "--headed", "--close", "Look"]).0, port()),
-        (0, first.clone())
-    );
-    assert!(is_open(&first), "the first run's tab is still there");
-    setup.with("JEV_HEADLESS", "0").start().ok("let [only, ...others] = await cua.listTabs(); if (others.length) throw 0; await (await cua.getTab(only.id)).close()");
-    within(10.0, "the browser has quit with its last tab", || !is_open(&first));
+    let first = pids();
+    let holder = held().into_iter().find(|process| process.command.contains("__browser")).unwrap();
+    let everything = [vec![holder.clone()], processes::descendants(holder.pid)].concat();
+    let sockets = setup.program("ss").arg("-ltnp").output().unwrap().stdout;
+    let sockets = String::from_utf8(sockets).unwrap();
+    sockets.has(&format!("pid={},", std::process::id()));
+    for process in &everything {
+        sockets.lacks(&format!("pid={},", process.pid));
+    }
+    let socket = profile.join("jev-bot.socket").canonicalize().unwrap();
+    for path in [&socket, socket.parent().unwrap()] {
+        assert_eq!(path.metadata().unwrap().permissions().mode() & 0o077, 0, "{path:?}");
+    }
+
+    // Two servers share it at once, and a run comes and goes between their calls.
+    let visible = setup.clone().with("JEV_HEADLESS", "0");
+    let mut bots = [visible.start(), visible.start()];
+    for bot in &mut bots {
+        bot.ok("let [only] = await cua.listTabs(); let tab = await cua.getTab(only.id)");
+    }
+    assert_eq!(setup.cli(&["run", "--url", &url, "--headed", "--close", "Look"]).0, 0);
+    let [mut one, mut other] = bots;
+    one.ok("await tab.click('Go')");
+    drop(one);
+    other.ok("await tab.click('Go')");
+    assert_eq!((site.reports().len(), pids()), (2, first));
+    assert_eq!(other.value("cua.listTabs()").as_array().unwrap().len(), 1);
+    other.js_within(10_000, "await tab.close()");
+    within(10.0, "all has ended with the last tab", || !processes::any_alive(&everything));
+    assert!(!socket.parent().unwrap().exists());
+}
+
+#[test]
+fn the_start_is_printed_first_and_never_guessed() {
+    let (site, models) = (Site::new(), Models::new());
+    let (setup, url) =
+        (models.script(&[DONE]).for_jev(&Setup::new()), site.page("/", BUTTON).url("/"));
+    let bare = url.trim_start_matches("http://");
+    for request in [format!("Log in as a.kim on {bare}"), format!("On {bare} log in with PIN 4821")]
+    {
+        let (status, _, error) = setup.cli(&["run", &request]);
+        assert_eq!(status, 1);
+        error.has("--url").lacks("4821");
+    }
+    assert!(site.received("/").is_empty() && models.posts().is_empty());
+    let (status, log, _) =
+        setup.cli(&["run", &format!("Log in as a.kim on {url}"), "--secret", "hunter2"]);
+    assert_eq!((status, log.lines().next()), (0, Some(&*format!("Starting at \"{url}\""))));
 }
 
 #[test]

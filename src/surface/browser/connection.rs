@@ -1,14 +1,19 @@
-//! One DevTools connection, over a pipe or a WebSocket.
+//! One DevTools connection, over a pipe, a holder's socket or a WebSocket.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use fancy_regex::{Captures, Regex};
 use futures::{Sink, SinkExt, Stream, StreamExt};
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::net::UnixStream;
 use tokio::net::unix::pipe;
 use tokio::sync::{mpsc, oneshot};
 use tokio_tungstenite::tungstenite::Message;
@@ -16,8 +21,7 @@ use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_util::codec::{AnyDelimiterCodec, FramedRead, FramedWrite};
 use tokio_util::sync::CancellationToken;
 
-use super::events::Events;
-use crate::error::{Error, Result, fault};
+use crate::failure::{Failure, Result, fault};
 use crate::sync::Lock;
 use crate::ui::text::excerpt;
 
@@ -25,12 +29,36 @@ const MAX_MESSAGE_BYTES: usize = 256 << 20;
 
 type Pending = HashMap<u64, oneshot::Sender<Result<Box<RawValue>>>>;
 
-pub(super) struct Connection {
+/// Hears what the browser says unasked.
+pub trait EventHandler: Send + Sync {
+    fn handle(&self, connection: &Connection, session: &str, method: &str, params: &RawValue);
+
+    fn browser_gone(&self);
+}
+
+/// What sets one client apart from the others that share a pipe. The default is for a client that
+/// has the connection to itself.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Seat {
+    /// The session that stands for the browser itself.
+    pub session: String,
+    /// Each id of the client's has this in its high bits, since some replies name no session.
+    pub number: u64,
+}
+
+impl Seat {
+    /// An id must fit in 31 bits.
+    pub const COUNT: u64 = 1 << 7;
+    pub const IDS: u64 = 1 << 24;
+}
+
+pub struct Connection {
     outgoing: mpsc::UnboundedSender<String>,
     pending: Lock<Pending>,
     last_id: AtomicU64,
     closed: CancellationToken,
-    pub events: Events,
+    events: Arc<dyn EventHandler>,
+    seat: Seat,
 }
 
 #[derive(Deserialize)]
@@ -51,13 +79,26 @@ struct ProtocolError {
 }
 
 impl Connection {
-    pub fn over_pipe(commands: pipe::Sender, replies: pipe::Receiver, events: Events) -> Arc<Self> {
-        let codec = || AnyDelimiterCodec::new_with_max_length(vec![0], vec![0], MAX_MESSAGE_BYTES);
-        let incoming = FramedRead::with_capacity(replies, codec(), 1 << 16).map(Result::ok);
-        Self::start(FramedWrite::new(commands, codec()), incoming, events)
+    pub fn over_pipe(
+        commands: pipe::Sender,
+        replies: pipe::Receiver,
+        events: Arc<dyn EventHandler>,
+    ) -> Arc<Self> {
+        Self::start(writer(commands), reader(replies).map(Result::ok), events, Seat::default())
     }
 
-    pub async fn over_websocket(url: &str, events: Events) -> Result<Arc<Self>> {
+    /// The holder's first message is our seat.
+    pub async fn over_socket(
+        socket: UnixStream,
+        events: Arc<dyn EventHandler>,
+    ) -> Option<Arc<Self>> {
+        let (incoming, outgoing) = socket.into_split();
+        let mut incoming = reader(incoming).map(Result::ok);
+        let seat = serde_json::from_slice(&incoming.next().await??).ok()?;
+        Some(Self::start(writer(outgoing), incoming, events, seat))
+    }
+
+    pub async fn over_websocket(url: &str, events: Arc<dyn EventHandler>) -> Result<Arc<Self>> {
         let config = WebSocketConfig::default()
             .max_message_size(Some(MAX_MESSAGE_BYTES))
             .max_frame_size(Some(MAX_MESSAGE_BYTES));
@@ -73,13 +114,19 @@ impl Connection {
         let sink = sink.with(|text: String| {
             std::future::ready(Ok::<_, tokio_tungstenite::tungstenite::Error>(Message::text(text)))
         });
-        Ok(Self::start(sink, stream.map(|message| message.ok().map(Message::into_data)), events))
+        Ok(Self::start(
+            sink,
+            stream.map(|message| message.ok().map(Message::into_data)),
+            events,
+            Seat::default(),
+        ))
     }
 
     fn start<B: AsRef<[u8]> + Send>(
         mut sink: impl Sink<String, Error: Send> + Unpin + Send + 'static,
         mut stream: impl Stream<Item = Option<B>> + Unpin + Send + 'static,
-        events: Events,
+        events: Arc<dyn EventHandler>,
+        seat: Seat,
     ) -> Arc<Self> {
         let (outgoing, mut queue) = mpsc::unbounded_channel();
         let closed = CancellationToken::new();
@@ -89,6 +136,7 @@ impl Connection {
             last_id: AtomicU64::new(0),
             closed,
             events,
+            seat,
         });
         let own = connection.clone();
         tokio::spawn(async move {
@@ -112,10 +160,11 @@ impl Connection {
     fn dispatch(&self, message: &[u8]) {
         match serde_json::from_slice::<Incoming>(message) {
             Ok(Incoming { id: Some(id), result, error, .. }) => {
+                tracing::debug!(id, bytes = message.len(), "devtools reply");
                 let said = error.map(|error| excerpt(&error.message)).unwrap_or_default();
                 if let Some(caller) = self.pending.lock().remove(&id) {
                     let _ = caller.send(
-                        result.ok_or_else(|| fault!(Refused, "The browser refused: {said}.")),
+                        result.ok_or_else(|| fault!(Rejected, "The browser refused: {said}.")),
                     );
                 }
             }
@@ -135,7 +184,8 @@ impl Connection {
         params: Value,
     ) -> impl Future<Output = Result<T>> + use<T> {
         let (caller, reply) = oneshot::channel();
-        let id = self.last_id.fetch_add(1, Ordering::Relaxed) + 1;
+        let count = self.last_id.fetch_add(1, Ordering::Relaxed) + 1;
+        let id = self.seat.number * Seat::IDS + count % Seat::IDS;
         {
             let mut pending = self.pending.lock();
             // A page that is closed while busy never answers.
@@ -147,14 +197,18 @@ impl Connection {
             }
         }
         let mut message = json!({"id": id, "method": method, "params": params});
+        let session = if session.is_empty() { &self.seat.session } else { session };
         if !session.is_empty() {
             message["sessionId"] = session.into();
         }
-        tracing::debug!(method, "devtools call");
+        let asked = &message["params"]["arguments"][0]["value"];
+        let script_call = asked["call"]["method"].as_str().or(asked["method"].as_str());
+        tracing::debug!(id, method, script_call, "devtools call");
         let _ = self.outgoing.send(message.to_string());
         async move {
             let result = reply.await.map_err(|_| browser_gone())??;
-            serde_json::from_str(result.get()).map_err(|_| {
+            let text = result.get();
+            serde_json::from_str(text).or_else(|_| serde_json::from_str(&well_formed(text))).map_err(|_| {
                 fault!(
                     Unavailable,
                     "The browser's reply to {method} has an unexpected shape. Update the browser."
@@ -168,6 +222,11 @@ impl Connection {
         drop(self.call::<Ignored>(session, method, params));
     }
 
+    /// Sends a command when the result is dropped, to put something back however a call ends.
+    pub fn undo(self: &Arc<Self>, session: &str, method: &'static str, params: Value) -> Undo {
+        Undo { connection: self.clone(), session: session.into(), method, params: Some(params) }
+    }
+
     pub fn is_closed(&self) -> bool {
         self.closed.is_cancelled()
     }
@@ -177,8 +236,53 @@ impl Connection {
     }
 }
 
-pub(super) type Ignored = serde::de::IgnoredAny;
+pub struct Undo {
+    connection: Arc<Connection>,
+    session: String,
+    method: &'static str,
+    params: Option<Value>,
+}
 
-pub(super) fn browser_gone() -> Error {
-    fault!(Closed, "The browser has quit. cua.createBrowserTab(url) starts it again.")
+impl Undo {
+    pub fn call_off(mut self) {
+        self.params = None;
+    }
+}
+
+impl Drop for Undo {
+    fn drop(&mut self) {
+        if let Some(params) = self.params.take() {
+            self.connection.notify(&self.session, self.method, params);
+        }
+    }
+}
+
+/// JSON in which half of a surrogate pair, which a page's text may have and ours cannot, is U+FFFD.
+pub fn well_formed(json: &str) -> Cow<'_, str> {
+    static ESCAPES: LazyLock<Regex> = LazyLock::new(|| {
+        let escapes = r"(\\ud[89ab]..\\ud[c-f]..|\\\\)|\\ud[89a-f]..";
+        Regex::new(escapes).expect("it is valid")
+    });
+    ESCAPES.replace_all(json, |found: &Captures<'_, str>| {
+        found.get(1).map_or("\\ufffd", |kept| kept.as_str()).to_owned()
+    })
+}
+
+/// On a pipe or a socket, each message ends with a zero byte.
+fn codec() -> AnyDelimiterCodec {
+    AnyDelimiterCodec::new_with_max_length(vec![0], vec![0], MAX_MESSAGE_BYTES)
+}
+
+pub fn reader<R: AsyncRead>(source: R) -> FramedRead<R, AnyDelimiterCodec> {
+    FramedRead::with_capacity(source, codec(), 1 << 16)
+}
+
+pub fn writer<W: AsyncWrite>(sink: W) -> FramedWrite<W, AnyDelimiterCodec> {
+    FramedWrite::new(sink, codec())
+}
+
+pub type Ignored = serde::de::IgnoredAny;
+
+pub fn browser_gone() -> Failure {
+    fault!(BrowserQuit, "The browser has quit.")
 }

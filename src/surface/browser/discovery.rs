@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::error::{Result, fault};
+use crate::failure::{Result, fault};
 use crate::settings::{BrowserSettings, home};
 
 /// Each browser's macOS app, its commands elsewhere, and its data folders under the home folder.
@@ -33,7 +33,7 @@ const BROWSERS: [(&str, &[&str], [&str; 2]); 5] = [
     ),
     ("Arc", &[], ["Library/Application Support/Arc/User Data", ".config/arc"]),
 ];
-pub(super) const PORT_FILE: &str = "DevToolsActivePort";
+const PORT_FILE: &str = "DevToolsActivePort";
 const LOOKUP_LIMIT: Duration = Duration::from_secs(5);
 
 pub fn find_executable(settings: &BrowserSettings) -> Result<PathBuf> {
@@ -65,7 +65,7 @@ pub(super) async fn users_endpoint() -> Option<String> {
 }
 
 /// The WebSocket of the browser that is running on `profile`. The file outlives its browser.
-pub(super) async fn profile_endpoint(profile: &Path) -> Option<String> {
+async fn profile_endpoint(profile: &Path) -> Option<String> {
     let text = std::fs::read_to_string(profile.join(PORT_FILE)).ok()?;
     let mut lines = text.lines();
     let (port, path) =

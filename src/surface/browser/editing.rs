@@ -2,178 +2,196 @@
 
 use std::ops::Range;
 
-use serde::Deserialize;
 use serde_json::json;
 
-use super::Tab;
 use super::connection::Ignored;
 use super::document::Document;
-use super::guard::{Arrival, Ending};
-use super::keyboard::{Focus, Purpose, UNSEEN};
-use crate::error::{Code, Result, bail};
-use crate::ui::{Chord, Effect, Element, Key, Receipt, Role};
+use super::protocol::{Arrival, Call, Edited, Focus, LastEvent, Purpose};
+use super::script::{self, ask};
+use super::session::{Session, interruption, receipt_after};
+use super::{guard, keyboard};
+use crate::command::{Choice, Delivery, Effect, Receipt, or_refuse, refuse};
+use crate::failure::{Cause, Failure, Result};
+use crate::surface::input::Manner;
+use crate::ui::{Chord, Element, Entry, Key, Modifiers};
 
 /// Short text is typed as keys, which suggestion lists listen for. Longer text is inserted whole.
 const TYPED_AS_KEYS: usize = 40;
+/// More could outlast the guard.
+const MAX_KEYS: usize = 200;
+const ATTEMPTS: usize = 3;
 
-/// What the page says became of an edit.
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Edited {
-    Exact,
-    Differs,
-    Unchanged,
-    Unreadable,
-    /// The guard heard nothing.
-    Unseen,
-    Miss,
-    Slipped,
+pub async fn set_value(session: &Session, element: &Element, value: &str) -> Delivery {
+    if !(element.role.is_editable() && element.entry == Entry::FreeText)
+        && let Some(delivery) = assign(session, element, &[value.to_owned()]).await
+    {
+        return delivery;
+    }
+    enter(session, Some(element), value, Purpose::Replace, Manner::default()).await
 }
 
-impl Tab {
-    pub(super) async fn set_value(&self, element: &Element, value: &str) -> Result<Receipt> {
-        let (document, id) = self.find(element)?;
-        let is_typed = element.role.is_editable()
-            && ["text ", "textarea ", "password ", "email ", "search "]
-                .iter()
-                .any(|kind| element.purpose.starts_with(kind));
-        if !is_typed {
-            match self.ask::<Option<bool>>(&document, "assign", json!([id, value])).await {
-                Ok(Ok(None)) => {}
-                Ok(Ok(Some(true))) => return Ok(Receipt::confirmed()),
-                Ok(Ok(Some(false))) => return Ok(Receipt::partial("the page changed it back")),
-                Ok(Err(refusal)) => return Err(refusal.about(Some(element))),
-                // The page's change handler navigated or opened a dialog.
-                Err(error) if error.code == Code::Refused => return Ok(Receipt::sent()),
-                failed @ Err(_) => return Ok(Self::outcome(failed).expect("an error")),
-            }
-        }
-        let receipt = self.enter(Some(element), value, Purpose::Replace).await?;
-        // Some keep only what is chosen from their list. In others, choosing submits.
-        let is_search = receipt.executed && receipt.attempted && element.role == Role::ComboBox;
-        Ok(if is_search {
-            receipt.because("as text; no option was chosen, so read and click one if it needs that")
-        } else {
-            receipt
-        })
-    }
+/// Sets a control that takes no typing. `None`, with nothing sent, if it does take that.
+pub async fn assign(session: &Session, element: &Element, values: &[String]) -> Option<Delivery> {
+    let (document, id) = match script::find(session, element) {
+        Ok(found) => found,
+        Err(refusal) => return Some(refusal.into()),
+    };
+    Some(match ask::<Option<bool>>(session, &document, Call::Assign { id, values }).await {
+        Ok(Ok(None)) => return None,
+        Ok(Ok(Some(is_kept))) => kept(is_kept).into(),
+        Ok(Err(refusal)) => refusal.about(Some(element)).into(),
+        Err(failure) => cut_off(failure).into(),
+    })
+}
 
-    /// Enters `text` in `field`, or at the focus.
-    pub(super) async fn enter(
-        &self,
-        field: Option<&Element>,
-        text: &str,
-        purpose: Purpose,
-    ) -> Result<Receipt> {
-        for retry in [false, true, true] {
-            let (document, focus) = self.focus(field, purpose, retry).await?;
-            // Backspace in an empty field often removes the tag before it.
-            if text.is_empty() && focus.empty {
-                self.disarm(&document).await;
-                return Ok(Receipt::unneeded(Effect::Confirmed, "it already has that value"));
-            }
-            if focus.one_line && purpose == Purpose::Insert && text.contains(['\n', '\r']) {
-                self.disarm(&document).await;
-                bail!(
-                    InvalidArgument,
-                    "This field takes one line, so nothing was typed. Type the line, then use pressKey(\"Return\")."
-                );
-            }
-            match self.edit(&document, &focus, text, purpose).await {
-                Some(receipt) => return Ok(Receipt { into_password: focus.password, ..receipt }),
-                // A dialog takes the focus a frame after it opens. The page heard none of the text,
-                // so entering it again repeats nothing.
-                None if field.is_some() && purpose != Purpose::Paste => {}
-                None => break,
-            }
+/// Selects options of a select. The output is their values.
+pub async fn choose(session: &Session, select: &Element, choices: &[Choice]) -> Delivery {
+    let (document, id) = or_refuse!(script::find(session, select));
+    match ask::<(Vec<String>, bool)>(session, &document, Call::Choose { id, choices }).await {
+        Ok(Ok((values, is_kept))) => {
+            Receipt { output: Some(values.into()), ..kept(is_kept) }.into()
         }
-        bail!(
-            Refused,
-            "The page moved the focus away, so nothing was typed. Read it and try again."
-        )
+        Ok(Err(refusal)) => refusal.about(Some(select)).into(),
+        Err(failure) => cut_off(failure).into(),
     }
+}
 
-    /// Sends `text` where the guard is armed, and checks the result. `None` if it was stopped.
-    async fn edit(
-        &self,
-        document: &Document,
-        focus: &Focus,
-        text: &str,
-        purpose: Purpose,
-    ) -> Option<Receipt> {
-        if focus.multiline && text.contains(['\n', '\r']) {
-            let _ = self.ask::<Ignored>(document, "noteTail", json!([])).await;
+fn kept(is_kept: bool) -> Receipt {
+    if is_kept { Receipt::confirmed() } else { Receipt::partial("the page changed it back") }
+}
+
+/// A document that has gone did so because its change handler navigated.
+fn cut_off(failure: Failure) -> Receipt {
+    if failure.cause == Cause::Rejected { Receipt::sent() } else { receipt_after(failure) }
+}
+
+/// Enters `text` in `field`, or at the focus.
+pub async fn enter(
+    session: &Session,
+    field: Option<&Element>,
+    text: &str,
+    purpose: Purpose,
+    Manner { is_secret, is_keyed, .. }: Manner<'_>,
+) -> Delivery {
+    for attempt in 0..ATTEMPTS {
+        let (document, focus) =
+            or_refuse!(keyboard::focus(session, field, purpose, attempt > 0).await);
+        // A code editor would indent what is typed, and close its brackets.
+        let purpose = if focus.is_code { Purpose::Paste } else { purpose };
+        if focus.is_new {
+            let to_end = Chord::new(Modifiers::PRIMARY, keyboard::text_edges(session).1);
+            if let Some(receipt) = interruption(keyboard::send_keys(session, [to_end]).await) {
+                return receipt.into();
+            }
         }
-        let keys = keys_for(text, focus, purpose);
-        let ending = keys.as_ref().map_or(Ending::INSERTION, |keys| Ending::keys(keys.len()));
-        let finishing = self.ask_after::<Edited>(
-            ending,
-            document,
-            "finishEdit",
-            json!([text, purpose == Purpose::Replace]),
-        );
-        let mut is_taken = false;
-        let sent = match keys {
-            Some(keys) => self.strike(keys).await,
+        // Backspace in an empty field often removes the tag before it.
+        if text.is_empty() && focus.empty {
+            guard::disarm(session, &document).await;
+            return Receipt::unneeded(Effect::Confirmed, "it already has that value").into();
+        }
+        if focus.one_line && purpose == Purpose::Insert && text.contains(['\n', '\r']) {
+            guard::disarm(session, &document).await;
+            refuse!(TakesOneLine, "This field takes one line, so nothing was typed.");
+        }
+        // No part of a secret may follow the focus elsewhere, as keys can.
+        let may_be_keys = text.is_empty() || !(is_secret || focus.password);
+        let keys = keys_for(text, &focus, purpose, is_keyed).filter(|_| may_be_keys);
+        match edit(session, &document, &focus, text, keys, purpose).await {
+            Some(receipt) => return Receipt { into_password: focus.password, ..receipt }.into(),
+            // The page's paste handlers have had the text, though the field has not.
             None if purpose == Purpose::Paste => {
-                match self.ask::<bool>(document, "offerPaste", json!([text])).await {
-                    Ok(Ok(false)) => self.insert(text).await,
-                    taken => taken.map(|_| is_taken = true),
-                }
+                let receipt =
+                    Receipt::partial("the page moved the focus away before the text arrived");
+                return Receipt { into_password: focus.password, ..receipt }.into();
             }
-            None => self.insert(text).await,
-        };
-        let stopped_outside = match &document.parent {
-            Some((outer, _)) => self.disarm(outer).await == Some(Arrival::Miss),
-            None => false,
-        };
-        let edited = finishing.await.ok().and_then(Result::ok);
-        Self::outcome(sent).or(match edited {
-            Some(Edited::Exact) => Some(Receipt::confirmed()),
-            Some(Edited::Miss) => None,
-            _ if stopped_outside => None,
-            Some(Edited::Differs) => {
-                Some(Receipt::partial("the page changed or reformatted the text"))
-            }
-            Some(Edited::Slipped) => {
-                Some(Receipt::partial("the page moved the focus away, so the rest was not typed"))
-            }
-            // A page that takes a paste is sent no input.
-            Some(Edited::Unseen) if !is_taken => Some(Receipt::unknown(UNSEEN)),
-            Some(Edited::Unchanged) => Some(Receipt::new(Effect::SuspectedNoop)),
-            _ => Some(Receipt::sent()),
-        })
+            // A dialog takes the focus a frame after it opens. The text was stopped, so entering
+            // it again repeats nothing.
+            None if field.is_some() => {}
+            None => break,
+        }
     }
+    refuse!(Refused, "The page moved the focus away, so nothing was typed. Read it and try again.")
+}
 
-    async fn insert(&self, text: &str) -> Result<()> {
-        self.call::<Ignored>(&self.session, "Input.insertText", json!({"text": text}))
-            .await
-            .map(drop)
+/// Sends `text` where the guard is armed, and checks the result. `None` if it was stopped.
+async fn edit(
+    session: &Session,
+    document: &Document,
+    focus: &Focus,
+    text: &str,
+    keys: Option<Vec<Chord>>,
+    purpose: Purpose,
+) -> Option<Receipt> {
+    if focus.multiline && text.contains(['\n', '\r']) {
+        let _ = ask::<Ignored>(session, document, Call::NoteTail).await;
     }
+    let last = keys.as_ref().map_or(LastEvent::INSERTION, |keys| LastEvent::keys(keys.len()));
+    let finish = Call::FinishEdit { text, replaces: purpose == Purpose::Replace };
+    let finishing = guard::ask_after::<Edited>(session, document, last, finish);
+    let mut is_taken = false;
+    let sent = match keys {
+        Some(keys) => keyboard::send_keys(session, keys).await,
+        None if purpose == Purpose::Paste => {
+            match ask::<bool>(session, document, Call::OfferPaste { text }).await {
+                Ok(Ok(false)) => insert(session, text).await,
+                taken => taken.map(|_| is_taken = true),
+            }
+        }
+        None => insert(session, text).await,
+    };
+    let outside = match &document.parent {
+        Some((outer, _)) => guard::disarm(session, outer).await,
+        None => None,
+    };
+    let edited = finishing.await;
+    if let Some(receipt) = interruption(sent) {
+        return Some(receipt);
+    }
+    Some(match (edited, outside) {
+        (Ok(Ok(Edited::Exact)), _) => Receipt::confirmed(),
+        (Ok(Ok(Edited::Overheard)), _) | (_, Some(Arrival::Overheard)) => guard::overheard(),
+        (Ok(Ok(Edited::Miss)), _) | (_, Some(Arrival::Miss)) => return None,
+        (Ok(Ok(Edited::Differs)), _) => {
+            Receipt::partial("the page changed or reformatted the text")
+        }
+        (Ok(Ok(Edited::Slipped)), _) => {
+            Receipt::partial("the page moved the focus away, so the rest was not typed")
+        }
+        // A page that takes a paste is sent no input.
+        (Ok(Ok(Edited::Unseen)), _) if !is_taken => guard::unseen(),
+        (Ok(Ok(Edited::Unchanged)), _) => Receipt::new(Effect::SuspectedNoop),
+        (Ok(Ok(Edited::Unseen | Edited::Unreadable)), _) => Receipt::sent(),
+        (Ok(Err(_)), _) => guard::unseen(),
+        // The text has made the page navigate or close.
+        (Err(failure), _) if matches!(failure.cause, Cause::Rejected | Cause::Closed) => {
+            Receipt::sent()
+        }
+        (Err(failure), _) => receipt_after(failure),
+    })
+}
 
-    pub(super) async fn select(&self, field: &Element, range: &Range<usize>) -> Result<Receipt> {
-        let (document, id) = self.find(field)?;
-        let [start, end] = [range.start, range.end]
-            .map(|at| field.content().unwrap_or_default()[..at].encode_utf16().count());
-        let is_exact =
-            self.demand(&document, "selectText", json!([id, start, end]), Some(field)).await?;
-        Ok(if is_exact {
-            Receipt::confirmed()
-        } else {
-            Receipt::partial("other text was selected")
-        })
+async fn insert(session: &Session, text: &str) -> Result<()> {
+    session.call::<Ignored>(&session.id, "Input.insertText", json!({"text": text})).await.map(drop)
+}
+
+pub async fn select(session: &Session, field: &Element, range: &Range<usize>) -> Delivery {
+    let (document, id) = or_refuse!(script::find(session, field));
+    let [start, end] = [range.start, range.end]
+        .map(|at| field.content().unwrap_or_default()[..at].encode_utf16().count());
+    match ask(session, &document, Call::SelectText { id, start, end }).await {
+        Ok(Ok(true)) => Receipt::confirmed().into(),
+        Ok(Ok(false)) => Receipt::partial("other text was selected").into(),
+        Ok(Err(refusal)) => refusal.about(Some(field)).into(),
+        Err(failure) => receipt_after(failure).into(),
     }
 }
 
 /// The keys that enter `text`, or `None` if it goes in one piece.
-fn keys_for(text: &str, focus: &Focus, purpose: Purpose) -> Option<Vec<Chord>> {
+fn keys_for(text: &str, focus: &Focus, purpose: Purpose, is_keyed: bool) -> Option<Vec<Chord>> {
     if text.is_empty() && purpose == Purpose::Replace {
         return Some(vec![Chord::plain(Key::Backspace)]);
     }
-    // No part of a secret may follow the focus elsewhere.
-    let as_keys = purpose == Purpose::Insert
-        && text.len() <= TYPED_AS_KEYS
-        && !focus.password
-        && !focus.multiline;
+    let is_usual = text.len() <= TYPED_AS_KEYS && !focus.multiline;
+    let as_keys = purpose == Purpose::Insert && (is_usual || (is_keyed && text.len() <= MAX_KEYS));
     as_keys.then(|| text.chars().map(Chord::typing).collect()).flatten()
 }

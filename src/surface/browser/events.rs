@@ -1,107 +1,92 @@
-//! What the browser's events have told us about each tab.
+//! Subscribing to the browser's events, and taking each to the tab that it concerns.
 
-use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
-use std::time::Instant;
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
+use serde::de::DeserializeOwned;
+use serde::de::value::{MapAccessDeserializer, MapDeserializer};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use serde_json::value::RawValue;
-use serde_json::{Value, json};
 use tokio::sync::watch;
 
-use super::connection::{Connection, Ignored, browser_gone};
-use super::document::Document;
-use super::files::PrivatePaths;
-use crate::error::{Error, fault};
+use super::connection::{Connection, EventHandler, Ignored, browser_gone, well_formed};
+use super::downloads::Downloads;
+use super::news::{Inbox, News};
+use super::protocol::BINDING;
+use super::recent::MAX_ENTRIES;
+use super::state::PageState;
+use crate::access::Access;
+use crate::failure::{Failure, fault};
 use crate::sync::Lock;
-use crate::ui::PageTool;
+use crate::ui::Masker;
 
-/// Requests whose answers usually change the page.
-const AWAITED_REQUESTS: [&str; 3] = ["XHR", "Fetch", "Script"];
-const MAX_TRACKED: usize = 1000;
+/// The name of the isolated world that our scripts share.
+pub const WORLD: &str = "jev-bot";
+const FIRST_SCRIPT: &str = concat!("(() => {", include_str!("bundles/first.js"), "})()");
+const HOOKS: &str = concat!("(() => {", include_str!("bundles/hooks.js"), "})()");
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Dialog {
-    #[serde(rename = "type")]
-    pub kind: String,
-    pub message: String,
-    #[serde(rename = "defaultValue")]
-    pub default_text: String,
-}
-
-#[derive(Default)]
-pub(super) struct Page {
-    /// Also the id of its main frame.
-    pub target: String,
-    /// Why it can no longer be used.
-    pub fate: Option<Error>,
-    pub dialog: Option<Dialog>,
-    /// When the main frame asked for a navigation that has not yet begun.
-    pub requested: Option<Instant>,
-    /// The main frame is navigating, and its new document is not yet parsed.
-    pub navigating: bool,
-    pub navigations: u64,
-    pub loading_frames: HashSet<String>,
-    pub requests: HashSet<String>,
-    /// How many of those have ended.
-    pub answers: u64,
-    /// The sessions of frames that live in other processes.
-    pub frame_sessions: HashMap<String, String>,
-    pub documents: HashMap<String, Arc<Document>>,
-    /// A frame shows a file that holds keys or logins.
-    pub shows_private_file: bool,
-    pub popups: Vec<String>,
-    /// The session and node of the input that opened a file chooser.
-    pub file_chooser: Option<(String, u64)>,
-    /// Each tool, with its session and frame.
-    pub tools: Vec<(PageTool, String, String)>,
-    pub tool_responses: Vec<Params>,
-}
-
-#[derive(Default, Clone)]
-pub(super) struct Download {
-    pub guid: String,
-    pub frame: String,
-    pub name: String,
-    pub state: String,
-}
-
-pub(super) struct Events {
+pub struct EventRouter {
     /// By session. A tab has one, and one more for each frame in another process.
-    pages: Lock<HashMap<String, watch::Sender<Page>>>,
-    pub downloads: watch::Sender<Vec<Download>>,
-    pub private: PrivatePaths,
+    pages: Lock<HashMap<String, watch::Sender<PageState>>>,
+    /// The tab that was last opened or brought forward.
+    pub front: Lock<String>,
+    pub downloads: Downloads,
+    pub access: Access,
+    pub masker: Masker,
+    inbox: Inbox,
+    console_calls: AtomicUsize,
 }
 
-/// The fields that we use of any event.
-#[derive(Default, Clone, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-pub(super) struct Params {
-    session_id: String,
-    target_id: String,
-    target_info: Target,
-    frame_id: String,
-    frame: Frame,
-    disposition: String,
+#[derive(Deserialize)]
+#[serde(rename_all_fields = "camelCase")]
+enum BrowserEvent {
+    #[serde(rename = "Target.attachedToTarget")]
+    Attached { session_id: String, target_info: TargetInfo },
+    #[serde(rename = "Target.detachedFromTarget")]
+    Detached { session_id: String, target_id: String },
+    #[serde(rename = "Target.targetCreated")]
+    Created { target_info: TargetInfo },
+    #[serde(rename = "Browser.downloadWillBegin")]
+    DownloadBegan { guid: String, frame_id: String, url: String, suggested_filename: String },
+    #[serde(rename = "Browser.downloadProgress")]
+    DownloadProgressed {
+        guid: String,
+        state: String,
+        received_bytes: f64,
+        file_path: Option<PathBuf>,
+    },
+    #[serde(rename = "Fetch.requestPaused")]
+    RequestPaused(Paused),
+}
+
+/// A request that the browser holds until we have decided.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Paused {
     request_id: String,
-    #[serde(rename = "type")]
-    kind: String,
-    message: String,
-    default_prompt: String,
-    backend_node_id: u64,
-    guid: String,
-    suggested_filename: String,
-    state: String,
-    tools: Vec<super::webmcp::Declared>,
-    pub invocation_id: String,
-    pub status: String,
-    pub output: Value,
-    pub error_text: String,
+    frame_id: String,
+    request: Request,
+    /// These two are there when it is held with its answer.
+    response_status_code: Option<u16>,
+    response_headers: Option<Vec<Header>>,
+}
+
+#[derive(Deserialize, Serialize)]
+struct Header {
+    name: String,
+    value: String,
+}
+
+#[derive(Deserialize)]
+struct Request {
+    url: String,
 }
 
 #[derive(Default, Clone, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
-pub(super) struct Target {
+pub struct TargetInfo {
     pub target_id: String,
     #[serde(rename = "type")]
     pub kind: String,
@@ -110,24 +95,23 @@ pub(super) struct Target {
     opener_id: String,
 }
 
-#[derive(Default, Clone, Deserialize)]
-#[serde(default)]
-struct Frame {
-    id: String,
-    url: String,
-}
-
 /// Turns on the events that we follow, for a tab or one of its frames. The commands are sent
 /// at once, and the future tells when the page has taken them in.
-pub(super) fn subscribe(
-    connection: &Connection,
-    session: &str,
-) -> impl Future<Output = ()> + use<> {
+pub fn subscribe(connection: &Connection, session: &str) -> impl Future<Output = ()> + use<> {
     let frames = json!({"autoAttach": true, "flatten": true, "waitForDebuggerOnStart": false, "filter": [{"type": "iframe"}]});
     let commands = [
         ("Inspector.enable", json!({})),
         ("Page.enable", json!({})),
-        ("Network.enable", json!({"maxTotalBufferSize": 1, "maxPostDataSize": 1})),
+        (
+            "Page.addScriptToEvaluateOnNewDocument",
+            json!({"source": FIRST_SCRIPT, "worldName": WORLD}),
+        ),
+        ("Page.addScriptToEvaluateOnNewDocument", json!({"source": HOOKS, "runImmediately": true})),
+        ("Runtime.enable", json!({})),
+        ("Log.enable", json!({})),
+        ("Runtime.addBinding", json!({"name": BINDING, "executionContextName": WORLD})),
+        // We want no bodies. With room for one byte, an untyped answer of that size crashes the page.
+        ("Network.enable", json!({"maxTotalBufferSize": 0, "maxPostDataSize": 1})),
         ("WebMCP.enable", json!({})),
         ("Target.setAutoAttach", frames),
     ];
@@ -138,177 +122,199 @@ pub(super) fn subscribe(
     }
 }
 
-impl Events {
-    pub fn new(private: PrivatePaths) -> Self {
-        Self { pages: Lock::default(), downloads: watch::Sender::default(), private }
+impl EventRouter {
+    pub fn new(downloads: Downloads, access: Access, masker: Masker, inbox: Inbox) -> Self {
+        Self {
+            pages: Lock::default(),
+            front: Lock::default(),
+            downloads,
+            access,
+            masker,
+            inbox,
+            console_calls: 0.into(),
+        }
     }
 
-    pub fn follow(&self, session: &str, target: &str) -> watch::Sender<Page> {
-        let page = watch::Sender::new(Page { target: target.into(), ..Page::default() });
+    pub fn follow(&self, session: &str, target: &str) -> watch::Sender<PageState> {
+        let page = watch::Sender::new(PageState { target: target.into(), ..PageState::default() });
         self.pages.lock().insert(session.into(), page.clone());
         page
     }
 
-    pub fn browser_gone(&self) {
-        for (_, page) in self.pages.lock().drain() {
-            page.send_modify(|page| page.fate = Some(browser_gone()));
-        }
-    }
-
-    fn tab(&self, target: &str) -> Option<watch::Sender<Page>> {
+    fn tab(&self, target: &str) -> Option<watch::Sender<PageState>> {
         self.pages.lock().values().find(|page| page.borrow().target == target).cloned()
     }
 
-    pub fn handle(&self, connection: &Connection, session: &str, method: &str, params: &RawValue) {
-        let is_noise = method.starts_with("Network.")
-            && !matches!(&method[8..], "requestWillBeSent" | "loadingFinished" | "loadingFailed");
-        let Some(event) =
-            (!is_noise).then(|| serde_json::from_str::<Params>(params.get()).ok()).flatten()
-        else {
-            return;
-        };
-        let page = self.pages.lock().get(session).cloned();
-        match (method, page) {
-            ("Target.attachedToTarget", Some(page)) => {
-                drop(subscribe(connection, &event.session_id));
+    /// The tab that has this frame, or that opened it as a new tab.
+    fn owner(&self, frame: &str) -> Option<watch::Sender<PageState>> {
+        let has_frame = |page: &&watch::Sender<PageState>| page.borrow().frames.contains(frame);
+        self.tab(frame).or_else(|| self.pages.lock().values().find(has_frame).cloned())
+    }
+
+    fn apply(&self, connection: &Connection, session: &str, event: BrowserEvent) {
+        match event {
+            BrowserEvent::Attached { session_id, target_info } => {
+                let Some(page) = self.pages.lock().get(session).cloned() else { return };
+                drop(subscribe(connection, &session_id));
                 page.send_modify(|page| {
-                    page.shows_private_file |= self.private.covers_url(&event.target_info.url);
-                    page.frame_sessions
-                        .insert(event.target_info.target_id, event.session_id.clone());
+                    page.addresses.insert(target_info.target_id.clone(), target_info.url);
+                    page.frame_sessions.insert(target_info.target_id, session_id.clone());
                 });
-                self.pages.lock().insert(event.session_id, page);
+                self.pages.lock().insert(session_id, page);
             }
-            ("Target.detachedFromTarget", _) => self.detach(&event),
-            ("Target.targetCreated", _) if event.target_info.kind == "page" => {
-                if let Some(opener) = self.tab(&event.target_info.opener_id) {
-                    opener.send_modify(|page| page.popups.push(event.target_info.target_id));
+            BrowserEvent::Detached { session_id, target_id } => {
+                self.detach(&session_id, &target_id)
+            }
+            BrowserEvent::Created { target_info } => {
+                self.front.lock().clone_from(&target_info.target_id);
+                if target_info.kind == "page"
+                    && let Some(opener) = self.tab(&target_info.opener_id)
+                {
+                    opener.send_modify(|page| {
+                        page.note_frame(&target_info.target_id);
+                        page.popups.push(target_info.target_id);
+                    });
                 }
             }
-            ("Browser.downloadWillBegin", _) => self.downloads.send_modify(|downloads| {
-                downloads.push(Download {
-                    guid: event.guid,
-                    frame: event.frame_id,
-                    name: event.suggested_filename,
-                    state: "inProgress".into(),
-                });
-            }),
-            ("Browser.downloadProgress", _) => self.downloads.send_modify(|downloads| {
-                downloads
-                    .iter_mut()
-                    .filter(|download| download.guid == event.guid)
-                    .for_each(|download| download.state.clone_from(&event.state));
-            }),
-            (_, Some(page)) => {
-                page.send_modify(|page| page.apply(session, method, event, &self.private))
+            BrowserEvent::DownloadBegan { guid, frame_id, url, suggested_filename } => {
+                let tab = self.owner(&frame_id).map(|page| page.borrow().target.clone());
+                // A link can ask for a file to be copied, with no request that we could stop.
+                let checked = match tab.is_some() && url.starts_with("file:") {
+                    true => self.access.check_url(&url),
+                    false => Ok(()),
+                };
+                let name = self.masker.text(&suggested_filename);
+                self.downloads.begin(
+                    guid.clone(),
+                    tab,
+                    name.to_string(),
+                    name != suggested_filename,
+                );
+                if let Err(refusal) = checked {
+                    self.downloads.cancel(connection, &guid);
+                    self.inbox.add(News::Notice(format!("A download was stopped: {refusal}")));
+                }
             }
-            _ => {}
+            BrowserEvent::DownloadProgressed { guid, state, received_bytes, file_path } => {
+                match &*state {
+                    "inProgress" => self.downloads.progress(&guid, received_bytes),
+                    _ => self.downloads.end(&guid, state == "completed", file_path),
+                }
+            }
+            BrowserEvent::RequestPaused(paused) if paused.response_headers.is_some() => {
+                self.save_if_pdf(connection, session, paused)
+            }
+            BrowserEvent::RequestPaused(paused) => self.decide(connection, session, paused),
         }
     }
 
-    fn detach(&self, event: &Params) {
-        let Some(page) = self.pages.lock().remove(&event.session_id) else { return };
-        if page.borrow().target == event.target_id {
-            self.pages.lock().retain(|_, other| !other.same_channel(&page));
-            page.send_modify(|page| {
-                page.fate =
-                    Some(fault!(Closed, "The tab has closed. cua.listTabs() lists the open ones."))
+    fn decide(&self, connection: &Connection, session: &str, paused: Paused) {
+        let Paused { request_id, frame_id, request, .. } = paused;
+        let Err(refusal) = self.access.check_url(&request.url) else {
+            return connection.notify(
+                session,
+                "Fetch.continueRequest",
+                json!({"requestId": request_id}),
+            );
+        };
+        let tab = self.tab(&frame_id);
+        // An aborted load leaves the page as it was. A frame that reaches for a file gets an error
+        // page with that file's address, which puts its whole page off limits.
+        let reason = if tab.is_none() && request.url.starts_with("file:") {
+            "AccessDenied"
+        } else {
+            "Aborted"
+        };
+        connection.notify(
+            session,
+            "Fetch.failRequest",
+            json!({"requestId": request_id, "errorReason": reason}),
+        );
+        self.inbox.add(News::Notice(format!("A page was kept from loading something: {refusal}")));
+        if let Some(tab) = tab {
+            tab.send_modify(|page| page.refused_load = Some(refusal));
+        }
+    }
+
+    /// While a tab awaits a download, a PDF that would open in the viewer is saved instead.
+    fn save_if_pdf(&self, connection: &Connection, session: &str, paused: Paused) {
+        let Paused { request_id, frame_id, response_status_code, response_headers, .. } = paused;
+        let mut headers = response_headers.unwrap_or_default();
+        let is_named = |header: &Header, name| header.name.eq_ignore_ascii_case(name);
+        let is_pdf = headers
+            .iter()
+            .any(|it| is_named(it, "content-type") && it.value.starts_with("application/pdf"));
+        let mut answer = json!({"requestId": request_id});
+        if is_pdf && self.owner(&frame_id).is_some_and(|page| page.borrow().awaits_download) {
+            let old = headers.iter().position(|it| is_named(it, "content-disposition"));
+            let old = old.map(|at| headers.remove(at).value).unwrap_or_default();
+            let file_name = old.find(';').map_or("", |at| &old[at..]);
+            headers.push(Header {
+                name: "Content-Disposition".into(),
+                value: format!("attachment{file_name}"),
             });
+            (answer["responseCode"], answer["responseHeaders"]) =
+                (json!(response_status_code), json!(headers));
+        }
+        connection.notify(session, "Fetch.continueResponse", answer);
+    }
+
+    fn detach(&self, session: &str, target: &str) {
+        let Some(page) = self.pages.lock().remove(session) else { return };
+        if page.borrow().target == target {
+            self.pages.lock().retain(|_, other| !other.same_channel(&page));
+            page.send_modify(|page| page.ended = Some(tab_closed()));
         } else {
             page.send_modify(|page| {
-                page.frame_sessions.retain(|_, session| *session != event.session_id);
-                page.forget_frame(&event.target_id);
+                page.frame_sessions.retain(|_, other| other != session);
+                page.forget_frame(target);
             });
         }
     }
 }
 
-impl Page {
-    pub fn is_busy(&self) -> bool {
-        !self.loading_frames.is_empty() || !self.requests.is_empty()
-    }
-
-    fn forget_frame(&mut self, frame: &str) {
-        self.documents.remove(frame);
-        self.loading_frames.remove(frame);
-        self.tools.retain(|(_, _, own)| own != frame);
-    }
-
-    fn apply(&mut self, session: &str, method: &str, event: Params, private: &PrivatePaths) {
-        let is_main = event.frame_id == self.target || event.frame.id == self.target;
-        let is_own_session = !self.frame_sessions.values().any(|other| other == session);
-        match method {
-            "Page.frameRequestedNavigation" if is_main && event.disposition == "currentTab" => {
-                self.requested = Some(Instant::now())
+impl EventHandler for EventRouter {
+    fn handle(&self, connection: &Connection, session: &str, method: &str, params: &RawValue) {
+        // The page would keep every object that it has logged, for as long as we might ask for it.
+        if method == "Runtime.consoleAPICalled"
+            && self.console_calls.fetch_add(1, Ordering::Relaxed) % MAX_ENTRIES == MAX_ENTRIES - 1
+        {
+            connection.notify(
+                session,
+                "Runtime.releaseObjectGroup",
+                json!({"objectGroup": "console"}),
+            );
+        }
+        if ["Target.", "Browser.", "Fetch."].iter().any(|domain| method.starts_with(domain)) {
+            if let Some(event) = decode(method, params) {
+                self.apply(connection, session, event);
             }
-            "Page.frameStartedLoading" => {
-                if is_main {
-                    (self.navigating, self.requested) = (true, None);
-                }
-                self.loading_frames.insert(event.frame_id);
+        } else if let Some(event) = decode(method, params) {
+            let page = self.pages.lock().get(session).cloned();
+            if let Some(page) = page {
+                page.send_modify(|page| page.apply(session, event));
             }
-            "Page.frameStoppedLoading" => {
-                self.navigating &= !is_main;
-                self.loading_frames.remove(&event.frame_id);
-            }
-            "Page.domContentEventFired" if is_own_session => self.navigating = false,
-            "Page.navigatedWithinDocument" if is_main => {
-                (self.navigations, self.requested) = (self.navigations + 1, None)
-            }
-            "Page.frameNavigated" if is_main => {
-                self.navigations += 1;
-                self.shows_private_file = private.covers_url(&event.frame.url);
-                self.documents.clear();
-                self.requests.clear();
-                self.tools.clear();
-                self.loading_frames.retain(|frame| *frame == event.frame.id);
-                (self.dialog, self.requested) = (None, None);
-            }
-            "Page.frameNavigated" => {
-                self.shows_private_file |= private.covers_url(&event.frame.url);
-                self.documents.remove(&event.frame.id);
-                self.tools.retain(|(_, _, frame)| *frame != event.frame.id);
-            }
-            "Page.frameDetached" => self.forget_frame(&event.frame_id),
-            "Page.javascriptDialogOpening" => {
-                self.dialog = Some(Dialog {
-                    kind: event.kind,
-                    message: event.message,
-                    default_text: event.default_prompt,
-                })
-            }
-            "Page.javascriptDialogClosed" => self.dialog = None,
-            "Page.fileChooserOpened" => {
-                self.file_chooser = Some((session.into(), event.backend_node_id))
-            }
-            "Network.requestWillBeSent"
-                if AWAITED_REQUESTS.contains(&event.kind.as_str())
-                    && self.requests.len() < MAX_TRACKED =>
-            {
-                self.requests.insert(event.request_id);
-            }
-            "Network.loadingFinished" | "Network.loadingFailed" => {
-                self.answers += u64::from(self.requests.remove(&event.request_id))
-            }
-            "Inspector.targetCrashed" if is_own_session => {
-                self.fate = Some(fault!(
-                    Unavailable,
-                    "The page has crashed. tab.reload() or tab.goto(url) brings the tab back."
-                ));
-            }
-            "WebMCP.toolsAdded" | "WebMCP.toolsRemoved" => {
-                for declared in event.tools {
-                    self.tools.retain(|(tool, _, frame)| {
-                        (&tool.name, frame) != (&declared.name, &declared.frame_id)
-                    });
-                    if method == "WebMCP.toolsAdded" && self.tools.len() < MAX_TRACKED {
-                        self.tools.push((declared.to_tool(), session.into(), declared.frame_id));
-                    }
-                }
-            }
-            "WebMCP.toolResponded" if self.tool_responses.len() < MAX_TRACKED => {
-                self.tool_responses.push(event)
-            }
-            _ => {}
         }
     }
+
+    fn browser_gone(&self) {
+        self.downloads.abandon();
+        for (_, page) in self.pages.lock().drain() {
+            page.send_modify(|page| page.ended = Some(browser_gone()));
+        }
+    }
+}
+
+/// The variant of `E` that is named `method`. The parameters of other events are not parsed.
+fn decode<E: DeserializeOwned>(method: &str, params: &RawValue) -> Option<E> {
+    let mended = params.get().contains("\\ud").then(|| well_formed(params.get()));
+    let params = mended.as_deref().and_then(|it| serde_json::from_str(it).ok()).unwrap_or(params);
+    let tagged = MapDeserializer::<_, serde_json::Error>::new([(method, params)].into_iter());
+    E::deserialize(MapAccessDeserializer::new(tagged))
+        .inspect_err(|_| tracing::trace!(method, "an event was not used"))
+        .ok()
+}
+
+pub fn tab_closed() -> Failure {
+    fault!(Closed, "The tab has closed.")
 }

@@ -1,41 +1,24 @@
-//! Learning from a document's guard what became of an input.
+//! Learning from a document's guard what became of an input. `page/guard.js` has the sequence.
 
 use std::pin::pin;
 use std::time::Duration;
 
 use futures::future::{join, join_all};
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 use tokio::time::timeout;
 
-use super::Tab;
 use super::connection::Ignored;
-use super::document::{Document, Refusal};
-use crate::error::Result;
+use super::document::Document;
+use super::protocol::{Arrival, Call, LastEvent};
+use super::script::{Answer, ask};
+use super::session::Session;
+use crate::command::Receipt;
+use crate::failure::Cause;
 
 /// How long the page is given to say by itself that an input is over.
 const GRACE: Duration = Duration::from_millis(2);
 
-/// What a guard saw of an input.
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Arrival {
-    Hit,
-    /// It was headed elsewhere, and was stopped.
-    Miss,
-    /// The element was pressed, but had moved by the release.
-    Slipped,
-}
-
-/// The events by which a page can tell that all of an input has arrived.
-#[derive(Clone, Copy, Serialize)]
-pub(super) struct Ending {
-    event: &'static str,
-    count: usize,
-}
-
-impl Ending {
+impl LastEvent {
     pub const INSERTION: Self = Self { event: "beforeinput", count: 1 };
 
     pub fn keys(count: usize) -> Self {
@@ -47,53 +30,76 @@ impl Ending {
     }
 }
 
-/// A script's answer: the outer error is the call's, and the inner one the script's.
-pub(super) type Answer<T> = Result<Result<T, Refusal>>;
+pub fn overheard() -> Receipt {
+    Receipt::unknown(
+        "it was headed for another element and was stopped, but the page may have heard it",
+    )
+}
 
-impl Tab {
-    /// Calls a method of the script once the input that is about to be sent is over. Asking ahead
-    /// saves a round trip. Await the answer only after the browser has acknowledged the input.
-    pub(super) fn ask_after<'a, T: DeserializeOwned + 'a>(
-        &'a self,
-        ending: Ending,
-        document: &'a Document,
-        method: &str,
-        args: Value,
-    ) -> impl Future<Output = Answer<T>> + use<'a, T> {
-        let answer = self.ask(document, "after", json!([ending, method, args]));
-        async move {
-            let mut answer = pin!(answer);
-            if let Ok(answer) = timeout(GRACE, &mut answer).await {
-                return answer;
-            }
-            drop(self.ask::<Ignored>(document, "hurry", json!([])));
-            answer.await
+pub fn unseen() -> Receipt {
+    Receipt::unknown("the element did not see it arrive")
+}
+
+/// Has the script carry out `next` once the input that is about to be sent is over. The call is
+/// made at once, so await its answer only after the browser has acknowledged the input.
+pub fn ask_after<'a, T: DeserializeOwned + 'a>(
+    session: &'a Session,
+    document: &'a Document,
+    last: LastEvent,
+    next: Call<'_>,
+) -> impl Future<Output = Answer<T>> + use<'a, T> {
+    let answer = ask(session, document, Call::AfterInput { last, next: Box::new(next) });
+    async move {
+        let mut answer = pin!(answer);
+        if let Ok(answer) = timeout(GRACE, &mut answer).await {
+            return answer;
+        }
+        drop(ask::<Ignored>(session, document, Call::Hurry));
+        answer.await
+    }
+}
+
+/// Like [`ask_after`], for where the input arrived. Input with no guard is taken to have hit.
+pub fn watch<'a>(
+    session: &'a Session,
+    guarded: Option<&'a Document>,
+    last: LastEvent,
+) -> impl Future<Output = Option<Arrival>> + use<'a> {
+    let asked =
+        guarded.map(|document| (document, ask_after(session, document, last, Call::Disarm)));
+    async move {
+        match asked {
+            Some((document, verdict)) => arrival(session, document, verdict).await,
+            None => Some(Arrival::Hit),
         }
     }
+}
 
-    /// Stands down the guards of `document` and those around it. `None` if none saw any input.
-    pub(super) async fn disarm(&self, document: &Document) -> Option<Arrival> {
-        self.arrival(document, self.ask(document, "disarm", json!([]))).await
-    }
+/// Stands down the guards of `document` and those around it. `None` if none saw any input.
+pub async fn disarm(session: &Session, document: &Document) -> Option<Arrival> {
+    arrival(session, document, ask(session, document, Call::Disarm)).await
+}
 
-    /// Like [`Self::disarm`], when `document` itself has already been asked.
-    pub(super) async fn arrival(
-        &self,
-        document: &Document,
-        own: impl Future<Output = Answer<Option<Arrival>>>,
-    ) -> Option<Arrival> {
-        let outer: Vec<_> =
-            document.ancestors().map(|(outer, _)| self.ask(outer, "disarm", json!([]))).collect();
-        // Once a navigation has begun, the browser holds our calls until the server answers.
-        let (own, outer) = tokio::select! {
-            biased;
-            verdicts = join(own, join_all(outer)) => verdicts,
-            Some(()) = self.wait_for(Duration::MAX, |page| page.navigating.then_some(())) => return Some(Arrival::Hit),
-        };
+async fn arrival(
+    session: &Session,
+    document: &Document,
+    own: impl Future<Output = Answer<Option<Arrival>>>,
+) -> Option<Arrival> {
+    let outer: Vec<_> =
+        document.ancestors().map(|(outer, _)| ask(session, outer, Call::Disarm)).collect();
+    let navigating = session.wait_for(Duration::MAX, |page| page.navigating.then_some(()));
+    // Once a navigation has begun, the browser holds our calls until the server answers.
+    let (own, outer) = tokio::select! {
+        biased;
+        verdicts = join(own, join_all(outer)) => verdicts,
+        Some(()) = navigating => return Some(Arrival::Hit),
+    };
+    [own].into_iter().chain(outer).find_map(|verdict| match verdict {
+        Ok(verdict) => verdict.ok().flatten(),
         // A document that has gone, or is showing a dialog, did so because of the input.
-        [own].into_iter().chain(outer).find_map(|verdict| match verdict {
-            Ok(Ok(verdict)) => verdict,
-            _ => Some(Arrival::Hit),
-        })
-    }
+        Err(failure) => {
+            matches!(failure.cause, Cause::Rejected | Cause::Closed | Cause::DialogOpen)
+                .then_some(Arrival::Hit)
+        }
+    })
 }

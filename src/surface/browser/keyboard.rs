@@ -3,17 +3,18 @@
 use std::sync::Arc;
 
 use futures::future::try_join_all;
-use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::Tab;
 use super::connection::Ignored;
 use super::document::Document;
-use super::guard::{Arrival, Ending};
-use crate::error::{Result, bail};
-use crate::ui::{Chord, Element, Key, Modifiers, Receipt};
+use super::guard;
+use super::protocol::{Arrival, Call, Focus, LastEvent, Purpose};
+use super::script::{self, require};
+use super::session::{Session, interruption};
+use crate::command::{Delivery, Receipt, or_refuse, refuse};
+use crate::failure::Result;
+use crate::ui::{Chord, Element, Key, Modifiers};
 
-pub(super) const UNSEEN: &str = "the element did not see it arrive";
 /// Each key with its `KeyboardEvent.key` and Windows virtual-key code.
 const NAMED_KEYS: [(Key, &str, u32); 13] = [
     (Key::Return, "Enter", 13),
@@ -37,119 +38,91 @@ const SYMBOL_KEYS: [(char, &str, u32); 11] = [
     (',', "Comma", 188), ('.', "Period", 190), ('/', "Slash", 191),
 ];
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(super) struct Focus {
-    pub password: bool,
-    pub multiline: bool,
-    /// It drops line breaks.
-    pub one_line: bool,
-    pub empty: bool,
-    /// The focus is inside this frame.
-    frame: Option<u64>,
+pub fn modifier_bits(session: &Session, modifiers: Modifiers) -> u8 {
+    let Modifiers { alt, control, meta, shift, .. } = modifiers.resolved(session.link.on_mac);
+    u8::from(alt) | u8::from(control) << 1 | u8::from(meta) << 2 | u8::from(shift) << 3
 }
 
-/// Why an element is given the focus.
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Purpose {
-    Replace,
-    Insert,
-    Paste,
-    Press,
+/// The keys that go to the start and to the end of a text, with Cmd or Ctrl held.
+pub fn text_edges(session: &Session) -> (Key, Key) {
+    if session.link.on_mac { (Key::Up, Key::Down) } else { (Key::Home, Key::End) }
 }
 
-impl Tab {
-    pub(super) fn modifier_bits(&self, modifiers: Modifiers) -> u8 {
-        let Modifiers { alt, control, meta, shift, .. } = modifiers.resolved(self.link.on_mac);
-        u8::from(alt) | u8::from(control) << 1 | u8::from(meta) << 2 | u8::from(shift) << 3
+/// Focuses `element`, or finds the focus, and arms the guard there.
+/// A `retry` first lets the page finish moving the focus itself.
+pub async fn focus(
+    session: &Session,
+    element: Option<&Element>,
+    purpose: Purpose,
+    retry: bool,
+) -> Result<(Arc<Document>, Focus)> {
+    let Some(element) = element else { return find_focus(session).await };
+    let (document, id) = script::find(session, element)?;
+    let focus =
+        require(session, &document, Call::Focus { id, purpose, retry }, Some(element)).await?;
+    for (outer, frame) in document.ancestors() {
+        let guarding = Call::GuardAroundFrame { id: *frame };
+        if let Err(failure) = require::<Ignored>(session, outer, guarding, Some(element)).await {
+            guard::disarm(session, &document).await;
+            return Err(failure);
+        }
     }
+    Ok((document, focus))
+}
 
-    /// Focuses `element`, or finds the focus, and arms the guard there.
-    /// A `retry` first lets the page finish moving the focus itself.
-    pub(super) async fn focus(
-        &self,
-        element: Option<&Element>,
-        purpose: Purpose,
-        retry: bool,
-    ) -> Result<(Arc<Document>, Focus)> {
-        if let Some(element) = element {
-            let (document, id) = self.find(element)?;
-            let focus =
-                self.demand(&document, "focus", json!([id, purpose, retry]), Some(element)).await?;
-            for (outer, frame) in document.ancestors() {
-                let guarding = self.demand::<Ignored>(
-                    outer,
-                    "guardAroundFrame",
-                    json!([frame]),
-                    Some(element),
-                );
-                if let Err(error) = guarding.await {
-                    self.disarm(&document).await;
-                    return Err(error);
-                }
+async fn find_focus(session: &Session) -> Result<(Arc<Document>, Focus)> {
+    let mut document = script::main_document(session).await?;
+    loop {
+        match require(session, &document, Call::DescribeFocus, None).await? {
+            Focus { frame: Some(frame), .. } => {
+                document = script::inner_document(session, &document, frame).await?
             }
-            return Ok((document, focus));
-        }
-        let mut document = self.main_document().await?;
-        loop {
-            match self.demand(&document, "describeFocus", json!([]), None).await? {
-                Focus { frame: Some(frame), .. } => {
-                    document = self.inner_document(&document, frame).await?
-                }
-                focus => return Ok((document, focus)),
-            }
+            focus => return Ok((document, focus)),
         }
     }
+}
 
-    pub(super) async fn press(&self, element: Option<&Element>, chord: Chord) -> Result<Receipt> {
-        let guarded = match element {
-            Some(_) => Some(self.focus(element, Purpose::Press, false).await?.0),
-            None => None,
-        };
-        let watching = guarded.as_ref().map(|document| {
-            (document, self.ask_after(Ending::keys(1), document, "disarm", json!([])))
-        });
-        let interrupted = Self::outcome(self.strike([chord]).await);
-        let reached = match watching {
-            Some((document, verdict)) => self.arrival(document, verdict).await,
-            None => Some(Arrival::Hit),
-        };
-        match (interrupted, reached) {
-            (_, Some(Arrival::Miss)) => bail!(
-                Refused,
-                "The page moved the focus away, so the key was not pressed. Read it and try again."
-            ),
-            (Some(receipt), _) => Ok(receipt),
-            (None, None) => Ok(Receipt::unknown(UNSEEN)),
-            (None, Some(_)) => Ok(Receipt::sent()),
-        }
-    }
+pub async fn press(session: &Session, element: Option<&Element>, chord: Chord) -> Delivery {
+    let guarded = match element {
+        Some(_) => Some(or_refuse!(focus(session, element, Purpose::Press, false).await).0),
+        None => None,
+    };
+    let arrival = guard::watch(session, guarded.as_deref(), LastEvent::keys(1));
+    let interrupted = interruption(send_keys(session, [chord]).await);
+    Delivery::Sent(match (interrupted, arrival.await) {
+        (_, Some(Arrival::Miss)) => refuse!(
+            Refused,
+            "The page moved the focus away, so the key was not pressed. Read it and try again."
+        ),
+        (Some(receipt), _) => receipt,
+        (None, None) => guard::unseen(),
+        (None, Some(Arrival::Overheard)) => guard::overheard(),
+        (None, Some(Arrival::Hit | Arrival::Slipped)) => Receipt::sent(),
+    })
+}
 
-    pub(super) async fn strike(&self, chords: impl IntoIterator<Item = Chord>) -> Result<()> {
-        let mut events = Vec::new();
-        for chord in chords {
-            let (key, code, virtual_key) = key_names(chord);
-            let mut event = json!({"type": "keyUp", "key": key, "code": code, "windowsVirtualKeyCode": virtual_key, "modifiers": self.modifier_bits(chord.modifiers)});
-            let release = event.clone();
-            let text = if chord.key == Key::Return { Some('\r') } else { chord.character() };
-            match text.filter(|_| !chord.modifiers.make_shortcut()) {
-                Some(text) => {
-                    (event["type"], event["text"]) = ("keyDown".into(), text.to_string().into())
-                }
-                None => event["type"] = "rawKeyDown".into(),
+pub async fn send_keys(session: &Session, chords: impl IntoIterator<Item = Chord>) -> Result<()> {
+    let mut events = Vec::new();
+    for chord in chords {
+        let (key, code, virtual_key) = key_names(chord);
+        let mut event = json!({"type": "keyUp", "key": key, "code": code, "windowsVirtualKeyCode": virtual_key, "modifiers": modifier_bits(session, chord.modifiers)});
+        let release = event.clone();
+        let text = if chord.key == Key::Return { Some('\r') } else { chord.character() };
+        match text.filter(|_| !chord.modifiers.make_shortcut()) {
+            Some(text) => {
+                (event["type"], event["text"]) = ("keyDown".into(), text.to_string().into())
             }
-            if let Some(command) = mac_command(chord).filter(|_| self.link.on_mac) {
-                event["commands"] = json!([command]);
-            }
-            events.extend(
-                [event, release].map(|event| {
-                    self.call::<Ignored>(&self.session, "Input.dispatchKeyEvent", event)
-                }),
-            );
+            None => event["type"] = "rawKeyDown".into(),
         }
-        try_join_all(events).await.map(drop)
+        if let Some(command) = mac_command(chord).filter(|_| session.link.on_mac) {
+            event["commands"] = json!([command]);
+        }
+        events
+            .extend([event, release].map(|event| {
+                session.call::<Ignored>(&session.id, "Input.dispatchKeyEvent", event)
+            }));
     }
+    try_join_all(events).await.map(drop)
 }
 
 /// `KeyboardEvent.key`, `KeyboardEvent.code` and the virtual-key code.

@@ -1,198 +1,192 @@
-//! Moving a tab between pages, and what counts as a URL or a site.
+//! Moving a tab between pages, and closing it.
 
 use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::json;
-use url::{Host, Url};
+use tokio::time::timeout;
+use url::Url;
 
-use super::Tab;
 use super::connection::Ignored;
-use crate::error::{Code, Result, bail, fault};
+use super::requests;
+use super::session::{Session, receipt_after};
+use super::settle::{self, Change, PARSE_LIMIT};
+use super::state::LOGIN_ERROR;
+use crate::command::{Delivery, Effect, Navigation, Product, Receipt, or_refuse, refuse};
+use crate::error::Code;
+use crate::failure::{Result, bail, fault};
+use crate::ui::DialogKind;
 use crate::ui::text::{excerpt, quote_short};
 
 const RESPONSE_LIMIT: Duration = Duration::from_secs(20);
-const PARSE_LIMIT: Duration = Duration::from_secs(8);
-/// A navigation that was asked for and has not begun by now was called off.
-const START_LIMIT: Duration = Duration::from_millis(400);
+/// The browser may say that an address is a download before it has begun that download.
+const DOWNLOAD_LAG: Duration = Duration::from_secs(5);
 
-/// A URL as people write it: "example.com" means HTTPS, and "localhost:3000" HTTP.
-pub fn parse_url(text: &str) -> Result<Url> {
-    let text = text.trim();
-    let has_scheme = text
-        .split_once(':')
-        .is_some_and(|(_, rest)| !rest.starts_with(|c: char| c.is_ascii_digit()))
-        && !text.starts_with('[');
-    let parsed = if has_scheme { Url::parse(text) } else { Url::parse(&format!("https://{text}")) };
-    let mut url = parsed
-        .ok()
-        .filter(|url| matches!(url.scheme(), "http" | "https" | "file" | "about" | "data"))
-        .ok_or_else(|| {
-            fault!(
-                InvalidArgument,
-                "{} is not a URL that a tab can open. Use http, https, file, data or about.",
-                quote_short(text, 100)
-            )
-        })?;
-    if !has_scheme && !matches!(url.host(), Some(Host::Domain(name)) if name != "localhost") {
-        url.set_scheme("http").expect("both schemes are special");
-    }
-    Ok(url)
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct History {
+    current_index: usize,
+    entries: Vec<HistoryEntry>,
 }
 
-/// The scheme and registrable domain, or the whole origin where there is no such domain.
-/// Empty for an origin that has no identity.
-pub fn site_of(url: &str) -> String {
-    let Some(url) = Url::parse(url).ok().filter(|url| url.origin().is_tuple()) else {
-        return String::new();
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct HistoryEntry {
+    id: u64,
+    transition_type: String,
+}
+
+pub async fn navigate(session: &Session, navigation: &Navigation) -> Delivery {
+    settle::await_departure(session).await;
+    or_refuse!(prepare(session));
+    let before = session.page.borrow().navigations;
+    let started = match navigation {
+        Navigation::Goto(url) => {
+            if url.scheme() == "file" {
+                or_refuse!(requests::watch(&session.link, &session.id).await);
+            }
+            load(session, url).await
+        }
+        Navigation::Reload { resubmit } => {
+            if !resubmit && or_refuse!(was_posted(session).await) {
+                refuse!(
+                    WouldResubmit,
+                    "This page is the answer to a form, and reloading would submit that form again, so nothing was sent."
+                );
+            }
+            session.call::<Ignored>(&session.id, "Page.reload", json!({})).await.map(drop)
+        }
+        Navigation::Back | Navigation::Forward => {
+            let entry = json!({"entryId": or_refuse!(adjacent_entry(session, navigation).await)});
+            session
+                .call::<Ignored>(&session.id, "Page.navigateToHistoryEntry", entry)
+                .await
+                .map(drop)
+        }
     };
-    match url.domain().and_then(psl::domain_str) {
-        Some(domain) => format!("{}://{domain}", url.scheme()),
-        None => url.origin().ascii_serialization(),
+    let arrived = async {
+        started?;
+        arrive(session, before).await
+    };
+    match arrived.await {
+        Ok(address) => {
+            let reason = session.page.borrow().bad_status().map(|status| format!("HTTP {status}"));
+            Receipt { reason, ..Receipt::confirmed() }.producing(Product::Address(address)).into()
+        }
+        // Nothing is in doubt that a read would settle, and the next navigation may well work.
+        Err(failure) => Receipt::sent().despite(failure).into(),
     }
 }
 
-impl Tab {
-    /// Waits for a navigation in progress to have its document parsed. True if there was one.
-    pub(super) async fn await_navigation(&self) -> bool {
-        let requested = self.page.borrow().requested;
-        if let Some(at) = requested {
-            self.wait_until(START_LIMIT.saturating_sub(at.elapsed()), |page| {
-                page.requested.is_none()
-            })
-            .await;
-        }
-        let was_navigating = self.page.borrow().navigating;
-        if was_navigating
-            && !self.wait_until(PARSE_LIMIT, |page| !page.navigating).await
-            && self.dialog().is_none()
-        {
-            // A page that streams for ever is waited for once, not on every call.
-            self.page.send_modify(|page| page.navigating = false);
-        }
-        was_navigating
-    }
+/// A navigation of ours revives a crashed page.
+fn prepare(session: &Session) -> Result<()> {
+    session.page.send_modify(|page| drop(page.ended.take_if(|why| why.code() != Code::Closed)));
+    session.ensure_usable()?;
+    settle::expect_change(session, Change::Load);
+    Ok(())
+}
 
-    pub async fn goto(&self, url: &Url) -> Result<()> {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Navigated {
-            error_text: Option<String>,
-            #[serde(default)]
-            is_download: bool,
+async fn load(session: &Session, url: &Url) -> Result<()> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Navigated {
+        error_text: Option<String>,
+        #[serde(default)]
+        is_download: bool,
+    }
+    let (connection, shown) = (&session.link.connection, quote_short(url.as_str(), 200));
+    let (downloads, earlier) =
+        (&session.link.events.downloads, session.link.events.downloads.count());
+    session.page.send_modify(|page| page.refused_load = None);
+    let before = session.page.borrow().navigations;
+    let navigating =
+        connection.call::<Navigated>(&session.id, "Page.navigate", json!({"url": url}));
+    let asks_to_stay = session.wait_for(RESPONSE_LIMIT, |page| {
+        page.dialog.as_ref().filter(|dialog| dialog.kind == DialogKind::BeforeUnload).map(drop)
+    });
+    let navigated = tokio::select! {
+        navigated = navigating => navigated?,
+        Some(()) = asks_to_stay => return session.ensure_usable(),
+        () = tokio::time::sleep(RESPONSE_LIMIT) => {
+            connection.notify(&session.id, "Page.stopLoading", json!({}));
+            bail!(Timeout, "{shown} did not respond within 20 seconds. Check the address and the network.")
         }
-        if self.link.connection.events.private.covers_url(url.as_str()) {
-            bail!(Refused, "That file holds jev-bot's keys or logins, so no tab may open it.");
+    };
+    if navigated.is_download {
+        if let Ok(guid) = timeout(DOWNLOAD_LAG, downloads.next(&session.target, earlier)).await {
+            downloads.discard(connection, &guid).await;
         }
-        let shown = quote_short(url.as_str(), 200);
-        let before = self.depart()?;
-        let navigating = self.link.connection.call::<Navigated>(
-            &self.session,
-            "Page.navigate",
-            json!({"url": url.as_str()}),
+        bail!(IsDownload, "{shown} is a download, not a page. It was requested, but not saved.");
+    }
+    let refused = session.page.borrow().refused_load.clone();
+    match navigated.error_text.filter(|text| !text.is_empty()) {
+        Some(_) if let Some(refusal) = refused => Err(refusal),
+        Some(text) if text == LOGIN_ERROR => {
+            // The browser's prompt comes with its error page, and would stay over a page that overtook that.
+            session
+                .wait_until(PARSE_LIMIT, |page| page.navigations > before && !page.is_busy())
+                .await;
+            bail!(NeedsLogin, "{shown} asks for a login by HTTP authentication.")
+        }
+        // With that error the server did answer, with an error status and no body.
+        Some(text) if text != "net::ERR_HTTP_RESPONSE_CODE_FAILURE" => bail!(
+            Unavailable,
+            "{shown} could not be loaded ({}). Check the address and the network.",
+            excerpt(&text)
+        ),
+        _ => Ok(()),
+    }
+}
+
+async fn history(session: &Session) -> Result<History> {
+    session.call(&session.id, "Page.getNavigationHistory", json!({})).await
+}
+
+async fn was_posted(session: &Session) -> Result<bool> {
+    {
+        let page = session.page.borrow();
+        if let Some(loader) = &page.loader {
+            return Ok(page.posted_loaders.contains(loader));
+        }
+    }
+    // The page was there before we were. Its history tells of a form, but not of its method.
+    let History { current_index, entries } = history(session).await?;
+    Ok(entries.get(current_index).is_some_and(|entry| entry.transition_type == "form_submit"))
+}
+
+async fn adjacent_entry(session: &Session, navigation: &Navigation) -> Result<u64> {
+    let (step, way) = if *navigation == Navigation::Back { (-1, "back") } else { (1, "forward") };
+    let History { current_index, entries } = history(session).await?;
+    let entry = current_index.checked_add_signed(step).and_then(|index| entries.get(index));
+    entry.map(|entry| entry.id).ok_or_else(|| fault!(Refused, "There is no page to go {way} to."))
+}
+
+/// Waits for the new page, and gives its address.
+async fn arrive(session: &Session, navigations_before: u64) -> Result<String> {
+    if !session.wait_until(RESPONSE_LIMIT, |page| page.navigations > navigations_before).await {
+        session.ensure_usable()?;
+        bail!(
+            Timeout,
+            "The page did not change within 20 seconds. Read the tab to see where it is."
         );
-        let navigated = tokio::select! {
-            navigated = navigating => navigated?,
-            Some(()) = self.wait_for(RESPONSE_LIMIT, |page| page.dialog.as_ref().filter(|d| d.kind == "beforeunload").map(drop)) => return self.ensure_usable(),
-            () = tokio::time::sleep(RESPONSE_LIMIT) => {
-                self.link.connection.notify(&self.session, "Page.stopLoading", json!({}));
-                bail!(Timeout, "{shown} did not respond within 20 seconds. Check the address and the network.")
-            }
-        };
-        match navigated.error_text.filter(|text| !text.is_empty()) {
-            _ if navigated.is_download => bail!(
-                Refused,
-                "{shown} is a download, not a page. Use tab.download(target) on a link to it."
-            ),
-            // The server answered, with an error status and no body.
-            Some(text) if text != "net::ERR_HTTP_RESPONSE_CODE_FAILURE" => {
-                bail!(
-                    Unavailable,
-                    "{shown} could not be loaded ({}). Check the address and the network.",
-                    excerpt(&text)
-                )
-            }
-            _ => self.arrive(before).await,
-        }
     }
+    settle::await_navigation(session).await;
+    settle::expect_change(session, Change::Load);
+    Ok(session.info().await?.url)
+}
 
-    /// A new tab's first page, with no blank one to go back to.
-    pub(super) async fn goto_first(&self, url: &Url) -> Result<()> {
-        self.goto(url).await?;
-        self.link.connection.notify(&self.session, "Page.resetNavigationHistory", json!({}));
-        Ok(())
+pub async fn close(session: &Session) -> Receipt {
+    settle::await_departure(session).await;
+    if session.is_closed() {
+        return Receipt::unneeded(Effect::Confirmed, "it had already closed");
     }
-
-    pub async fn reload(&self) -> Result<()> {
-        let before = self.depart()?;
-        self.call::<Ignored>(&self.session, "Page.reload", json!({})).await?;
-        self.arrive(before).await
+    let closing =
+        session.link.ask::<Ignored>("Target.closeTarget", json!({"targetId": session.target}));
+    if let Err(failure) = closing.await {
+        return receipt_after(failure);
     }
-
-    /// Goes back (-1) or forward (1).
-    pub async fn traverse(&self, step: isize) -> Result<()> {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct History {
-            current_index: usize,
-            entries: Vec<serde_json::Value>,
-        }
-        let before = self.depart()?;
-        let history: History =
-            self.call(&self.session, "Page.getNavigationHistory", json!({})).await?;
-        let Some(entry) = history
-            .current_index
-            .checked_add_signed(step)
-            .and_then(|index| history.entries.get(index))
-        else {
-            bail!(
-                Refused,
-                "There is no page to go {} to.",
-                if step < 0 { "back" } else { "forward" }
-            );
-        };
-        self.call::<Ignored>(
-            &self.session,
-            "Page.navigateToHistoryEntry",
-            json!({"entryId": entry["id"]}),
-        )
-        .await?;
-        self.arrive(before).await
-    }
-
-    /// Prepares for a navigation of ours, which also revives a crashed page.
-    fn depart(&self) -> Result<u64> {
-        self.page.send_modify(|page| drop(page.fate.take_if(|fate| fate.code != Code::Closed)));
-        if let Err(error) = self.ensure_usable()
-            && error.code != Code::Refused
-        {
-            return Err(error);
-        }
-        self.disturb(false);
-        Ok(self.page.borrow().navigations)
-    }
-
-    async fn arrive(&self, before: u64) -> Result<()> {
-        if !self.wait_until(RESPONSE_LIMIT, |page| page.navigations > before).await {
-            self.ensure_usable()?;
-            bail!(
-                Timeout,
-                "The page did not change within 20 seconds. Read the tab to see where it is."
-            );
-        }
-        self.await_navigation().await;
-        self.disturb(false);
-        Ok(())
-    }
-
-    pub async fn close(&self) -> Result<()> {
-        if !self.is_closed() {
-            self.link.ask::<Ignored>("Target.closeTarget", json!({"targetId": self.id})).await?;
-            self.wait_for(PARSE_LIMIT, |page| {
-                page.fate.as_ref().filter(|fate| fate.code == Code::Closed).map(drop)
-            })
-            .await;
-        }
-        Ok(())
-    }
+    let closed = session.wait_for(PARSE_LIMIT, |page| {
+        page.ended.as_ref().filter(|why| why.code() == Code::Closed).map(drop)
+    });
+    if closed.await.is_some() { Receipt::confirmed() } else { Receipt::sent() }
 }

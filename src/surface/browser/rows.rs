@@ -1,209 +1,172 @@
-//! Reading a tab: each frame's rows, joined into one list of elements.
+//! A document's rows as elements.
 
+use std::ops::Range;
 use std::sync::Arc;
-use std::time::Duration;
 
-use futures::future::{BoxFuture, join_all};
-use serde::Deserialize;
-use serde_json::json;
+use super::protocol::{Details, Flags, Row, Span};
+use crate::failure::{Failure, fault};
+use crate::ui::text::shortened;
+use crate::ui::{Element, Locator, Outside, Rect, Role, Visibility};
 
-use super::document::Document;
-use super::{Tab, site_of};
-use crate::error::{Result, fault};
-use crate::ui::{Element, Locator, Rect, Role, Snapshot, Visibility};
+/// How much of its row's text an element is shown with.
+const CONTEXT_PIECES: usize = 8;
+const CONTEXT_CHARS: usize = 200;
+/// How far into a row that text is looked for.
+const CONTEXT_REACH: usize = 120;
+const TABLE_PARTS: [&str; 4] = ["table", "row", "cell", "columnheader"];
 
-/// Closed shadow roots inside closed shadow roots are followed this far.
-const MAX_REVEALS: usize = 4;
-const MAX_FRAME_DEPTH: usize = 6;
-/// One hung advertisement must not hold up the page.
-const FRAME_LIMIT: Duration = Duration::from_secs(2);
-/// Anything smaller is a tracker, not content.
-const MIN_FRAME_SIDE: f64 = 8.0;
-
-// The same bits as in page/read.js.
-const DISABLED: u32 = 1;
-const CHECKABLE: u32 = 2;
-const CHECKED: u32 = 4;
-const SELECTED: u32 = 8;
-const EXPANDABLE: u32 = 16;
-const EXPANDED: u32 = 32;
-const MIXED: u32 = 64;
-const ON_SCREEN: u32 = 128;
-const CLICKABLE: u32 = 256;
-const FILLED: u32 = 512;
-const INVALID: u32 = 1024;
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Read {
-    shows_password: bool,
-    rows: Vec<Row>,
-    suspects: usize,
-    title: String,
-    url: String,
-    origin: String,
-    width: f64,
-    height: f64,
-    history: usize,
-}
-
-/// Sent as an array, in this order.
-#[derive(Deserialize)]
-struct Row {
-    id: u64,
-    role: String,
-    name: String,
-    flags: u32,
-    depth: usize,
-    x: f64,
-    y: f64,
-    width: f64,
-    height: f64,
-    #[serde(default)]
-    context: String,
-    #[serde(default)]
-    value: Option<String>,
-    #[serde(default)]
-    details: Option<Details>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Details {
-    options: Vec<String>,
-    purpose: String,
-    submits: Option<String>,
-}
-
-impl Row {
-    fn into_element(self, document: u64, site: &Arc<str>) -> Element {
-        let has = |flag| self.flags & flag != 0;
-        let role = Role::known(&self.role).unwrap_or_default();
-        let Details { options, purpose, submits } = self.details.unwrap_or_default();
-        let presses = has(CLICKABLE) || (role.is_control() && !role.is_editable());
-        Element {
-            actions: if presses { vec!["AXPress".into()] } else { Vec::new() },
-            disabled: has(DISABLED),
-            checked: has(CHECKABLE).then(|| has(CHECKED)),
-            expanded: has(EXPANDABLE).then(|| has(EXPANDED)),
-            selected: has(SELECTED),
-            filled: has(FILLED),
-            invalid: has(INVALID),
-            visibility: if has(ON_SCREEN) { Visibility::OnScreen } else { Visibility::OffScreen },
-            frame: Some(Rect { x: self.x, y: self.y, width: self.width, height: self.height }),
-            identity: document << 32 | self.id,
-            locator: Locator::Node { document, id: self.id },
-            site: Some(site.clone()),
-            label: self.name,
-            value: if has(MIXED) { Some(Element::MIXED.into()) } else { self.value },
-            context: self.context,
-            depth: self.depth,
-            role,
-            options,
-            purpose,
-            submits,
-            ..Element::default()
-        }
-    }
-}
-
-impl Tab {
-    /// Reads `document` and the frames inside it. `content` is the script's own read, if in hand.
-    pub(super) fn read_document(
-        &self,
-        document: Arc<Document>,
-        content: Option<String>,
-    ) -> BoxFuture<'_, Result<Snapshot>> {
-        Box::pin(async move {
-            let read = self.read_rows(&document, content).await?;
-            let site: Arc<str> = site_of(&read.origin).into();
-            let elements: Vec<_> =
-                read.rows.into_iter().map(|row| row.into_element(document.key, &site)).collect();
-            let mut snapshot = Snapshot {
-                id: document.key.to_string(),
-                title: read.title,
-                app: "browser".into(),
-                url: Some(read.url),
-                site: Some(site),
-                bounds: Some(Rect { x: 0.0, y: 0.0, width: read.width, height: read.height }),
-                showed_secret: read.shows_password,
-                can_go_back: read.history > 1,
-                elements,
-                ..Snapshot::default()
-            };
-            if snapshot.elements.iter().any(|element| element.role == Role::WebArea) {
-                self.splice_frames(&document, &mut snapshot).await;
-            }
-            Ok(snapshot)
+/// What the rows have only a part of.
+pub fn gaps_of(rows: &[Row]) -> Vec<Failure> {
+    let totals = rows.iter().filter_map(|row| row.details.as_ref()?.total_rows);
+    let mut gaps: Vec<_> = totals
+        .map(|total| match total > 0.0 {
+            true => fault!(
+                RowsUnread,
+                "the rows that a grid does not draw. It says that it has {total}."
+            ),
+            false => fault!(RowsUnread, "the rows that a grid does not draw."),
         })
+        .collect();
+    if rows.iter().any(|row| Flags::from_bits_truncate(row.flags).contains(Flags::TRUNCATED)) {
+        gaps.push(fault!(TextUnread, "the exact and whole text of what is marked truncated."));
     }
+    gaps
+}
 
-    async fn read_rows(&self, document: &Document, mut content: Option<String>) -> Result<Read> {
-        let mut reveals = 0;
-        loop {
-            let text = match content.take() {
-                Some(text) => text,
-                None => self.demand(document, "read", json!([]), None).await?,
-            };
-            let read: Read = serde_json::from_str(&text).map_err(|error| {
-                fault!(Refused, "The page's content could not be decoded ({error}).")
-            })?;
-            reveals += 1;
-            if read.suspects == 0
-                || reveals > MAX_REVEALS
-                || !self.reveal_closed_roots(document).await.unwrap_or(false)
-            {
-                return Ok(read);
-            }
+pub fn elements_of(rows: Vec<Row>, document: u64, site: &Arc<str>) -> Vec<Element> {
+    let count = rows.len();
+    let in_record: Vec<_> = rows
+        .iter()
+        .map(|row| Flags::from_bits_truncate(row.flags).contains(Flags::IN_RECORD))
+        .collect();
+    let element = |(at, row)| element_of(row, |span| positions(span, at, count), document, site);
+    let mut elements: Vec<_> = rows.into_iter().enumerate().map(element).collect();
+    for at in 0..count {
+        if in_record[at] && elements[at].role != Role::StaticText {
+            elements[at].context = context_of(at, &elements);
         }
     }
+    elements
+}
 
-    async fn splice_frames(&self, document: &Arc<Document>, snapshot: &mut Snapshot) {
-        let mut own = std::mem::take(&mut snapshot.elements);
-        own.retain(|e| {
-            e.role != Role::WebArea
-                || e.frame.is_some_and(|frame| frame.width.min(frame.height) >= MIN_FRAME_SIDE)
-        });
-        let read_frame = async |frame: &Element| {
-            let Locator::Node { id, .. } = frame.locator else { return None };
-            let inner = self
-                .inner_document(document, id)
-                .await
-                .ok()
-                .filter(|inner| inner.ancestors().count() <= MAX_FRAME_DEPTH)?;
-            let read = self.read_document(inner.clone(), None).await;
-            if read.as_ref().is_err_and(|error| error.code == crate::Code::Refused) {
-                self.forget(&inner);
-            }
-            read.ok()
-        };
-        let frames = own.iter().filter(|element| element.role == Role::WebArea);
-        let reads: Vec<_> =
-            frames.map(|frame| tokio::time::timeout(FRAME_LIMIT, read_frame(frame))).collect();
-        let mut reads = join_all(reads).await.into_iter();
-        for element in own {
-            let (depth, visibility, origin) =
-                (element.depth, element.visibility, element.frame.unwrap_or_default());
-            let read = (element.role == Role::WebArea).then(|| reads.next()?.ok()?);
-            snapshot.elements.push(element);
-            match read {
-                Some(Some(inner)) => {
-                    snapshot.showed_secret |= inner.showed_secret;
-                    snapshot.partial = snapshot.partial.take().or(inner.partial);
-                    snapshot.elements.extend(inner.elements.into_iter().map(|inner| Element {
-                        depth: depth + 1 + inner.depth,
-                        visibility: visibility.max(inner.visibility),
-                        frame: inner.frame.map(|frame| Rect {
-                            x: origin.x + frame.x,
-                            y: origin.y + frame.y,
-                            ..frame
-                        }),
-                        ..inner
-                    }));
-                }
-                Some(None) => snapshot.partial = Some("a frame did not answer. Read again.".into()),
-                None => {}
-            }
+pub fn identity(document: u64, id: u64) -> u64 {
+    document << 32 | id
+}
+
+fn positions((before, from): Span, at: usize, count: usize) -> Option<Range<usize>> {
+    Some(at.saturating_sub(before)..(at + from).min(count)).filter(|range| !range.is_empty())
+}
+
+fn element_of(
+    row: Row,
+    positions: impl Fn(Span) -> Option<Range<usize>>,
+    document: u64,
+    site: &Arc<str>,
+) -> Element {
+    let has = |flag| Flags::from_bits_truncate(row.flags).contains(flag);
+    let role = Role::known(&row.role).unwrap_or_default();
+    let Details {
+        inside,
+        form,
+        entry,
+        options,
+        hint,
+        id,
+        submits,
+        guess,
+        url,
+        message,
+        level,
+        sort,
+        position,
+        ..
+    } = row.details.map(|details| *details).unwrap_or_default();
+    let is_layout = TABLE_PARTS.contains(&&*row.role) && !has(Flags::CLICKABLE);
+    let presses = has(Flags::CLICKABLE) || (role.is_control() && !role.is_editable() && !is_layout);
+    let (value, password) = match role {
+        Role::SecureTextField => (None, row.value.map(Outside::new)),
+        _ if has(Flags::MIXED) => (Some(Element::MIXED.into()), None),
+        _ => (row.value, None),
+    };
+    Element {
+        actions: if presses { vec!["AXPress".into()] } else { Vec::new() },
+        disabled: has(Flags::DISABLED),
+        checked: has(Flags::CHECKABLE).then(|| has(Flags::CHECKED)),
+        expanded: has(Flags::EXPANDABLE).then(|| has(Flags::EXPANDED)),
+        selected: has(Flags::SELECTED),
+        filled: has(Flags::FILLED),
+        invalid: has(Flags::INVALID),
+        focused: has(Flags::FOCUSED),
+        shows_focus: has(Flags::SHOWS_FOCUS),
+        required: has(Flags::REQUIRED),
+        readonly: has(Flags::READONLY),
+        current: has(Flags::CURRENT),
+        struck: has(Flags::STRUCK),
+        covered: has(Flags::COVERED),
+        truncated: has(Flags::TRUNCATED),
+        is_multiple: has(Flags::MULTIPLE),
+        is_offered: has(Flags::OFFERED),
+        edited: has(Flags::EDITED),
+        leaves_page: has(Flags::LEAVES_PAGE),
+        continues_line: has(Flags::CONTINUES_LINE),
+        visibility: if has(Flags::FOLDED) {
+            Visibility::Folded
+        } else if has(Flags::ON_SCREEN) {
+            Visibility::OnScreen
+        } else {
+            Visibility::OffScreen
+        },
+        frame: Some(Rect { x: row.x, y: row.y, width: row.width, height: row.height }),
+        identity: identity(document, row.id),
+        locator: Locator::Node { document, id: row.id },
+        site: Some(site.clone()),
+        label_is_guess: guess.is_some(),
+        label: guess.unwrap_or(row.name),
+        message: message.filter(|message| !message.is_empty()),
+        is_layout,
+        url,
+        level,
+        sort,
+        position,
+        id: id.unwrap_or_default(),
+        value,
+        password,
+        depth: row.depth,
+        descendants: inside.unwrap_or(0),
+        row: positions(row.row),
+        form: form.and_then(&positions),
+        entry: entry.unwrap_or_default(),
+        options: options.unwrap_or_default(),
+        hint: hint.unwrap_or_default(),
+        submits: submits.map(Box::new),
+        role,
+        ..Element::default()
+    }
+}
+
+/// What a person would name an element's row by: its text, or else its fields, or else its buttons.
+fn context_of(at: usize, elements: &[Element]) -> String {
+    let Some(row) = elements[at].row.clone() else { return String::new() };
+    let text_of: [fn(&Element) -> Option<&str>; 3] = [
+        |other| {
+            let is_text =
+                other.role != Role::Button && !other.role.holds_value() && !other.label_is_guess;
+            (is_text && other.visibility != Visibility::Folded).then_some(&other.label)
+        },
+        |other| other.value.as_deref(),
+        |other| (other.role == Role::Button).then_some(&other.label),
+    ];
+    for text_of in text_of {
+        let others = row.clone().take(CONTEXT_REACH).filter(|&other| other != at);
+        let texts = others.filter_map(|other| text_of(&elements[other]));
+        let pieces: Vec<_> = texts
+            .filter(|text| !text.is_empty() && *text != elements[at].label)
+            .map(|text| shortened(text, CONTEXT_CHARS))
+            .take(CONTEXT_PIECES)
+            .collect();
+        if !pieces.is_empty() {
+            return shortened(&pieces.join(" "), CONTEXT_CHARS).into_owned();
         }
     }
+    String::new()
 }

@@ -1,264 +1,196 @@
-//! The configured browser: connecting on first use, and opening and listing its tabs.
+//! One tab's DevTools session: calls that its page must answer, and waiting on its events.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use tokio::sync::watch;
+use tokio::time::timeout;
 
-use super::connection::{Connection, Ignored};
-use super::events::{Events, Target};
-use super::files::PrivatePaths;
-use super::launch::{self, Launched};
-use super::{Tab, discovery};
-use crate::error::{Result, bail, fault};
-use crate::settings::{BrowserChoice, BrowserSettings, ChildEnvironment, Settings};
+use super::connection::Ignored;
+use super::document::Document;
+use super::events::{self, tab_closed};
+use super::link::{Link, TabInfo};
+use super::requests;
+use super::state::{FrameTree, PageState};
+use crate::command::{Effect, Receipt};
+use crate::error::Code;
+use crate::failure::{Cause, Failure, Result, bail, fault};
+use crate::sync::Lock;
+use crate::ui::Dialog;
 use crate::ui::text::quote_short;
 
-/// The browser's own process answers at once unless it is hung.
-const ANSWER_LIMIT: Duration = Duration::from_secs(10);
+/// How long a page's own thread may be busy before we give up on a call.
+const ANSWER_LIMIT: Duration = Duration::from_secs(15);
+/// How long it may be busy when all that we want to know is whether it is hung.
+const PROBE_LIMIT: Duration = Duration::from_secs(3);
 
-#[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct TabInfo {
+pub struct Session {
     pub id: String,
-    pub browser_id: &'static str,
-    pub title: String,
-    pub url: String,
+    /// The tab's id, which is also that of its main frame.
+    pub target: String,
+    pub link: Arc<Link>,
+    pub page: watch::Sender<PageState>,
+    pub unsettled: Lock<Option<Disturbance>>,
+    pub filmed_until: Arc<Lock<Option<Instant>>>,
 }
 
-impl TabInfo {
-    pub fn line(&self) -> String {
-        format!(
-            "{} at {}: cua.getTab(\"{}\")",
-            quote_short(&self.title, 80),
-            quote_short(&self.url, 120),
-            self.id
-        )
-    }
+/// A change to the page whose effects no read has waited for yet.
+#[derive(Clone, Copy)]
+pub struct Disturbance {
+    pub at: Instant,
+    /// Scrolling has its effects only once a frame is drawn.
+    pub scrolled: bool,
+    /// It came from input, which may be about to navigate, and not from a navigation of ours.
+    pub by_input: bool,
 }
 
-pub struct Browser {
-    settings: BrowserSettings,
-    environment: ChildEnvironment,
-    private: PrivatePaths,
-    link: Option<Arc<Link>>,
-    launched: Option<Launched>,
-    notice: Option<&'static str>,
-}
-
-/// What the tabs of one connection share.
-pub(super) struct Link {
-    pub connection: Arc<Connection>,
-    pub on_mac: bool,
-    pub is_visible: bool,
-    /// The user's own browser, as opposed to one on our profile.
-    pub is_users: bool,
-    pub downloads: std::path::PathBuf,
-}
-
-impl Link {
-    pub async fn ask<T: serde::de::DeserializeOwned>(
-        &self,
-        method: &'static str,
-        params: serde_json::Value,
-    ) -> Result<T> {
-        let answer =
-            tokio::time::timeout(ANSWER_LIMIT, self.connection.call("", method, params)).await;
-        answer.unwrap_or_else(|_| {
-            self.connection.close();
-            Err(fault!(
-                Closed,
-                "The browser has stopped answering. cua.createBrowserTab(url) starts afresh."
-            ))
-        })
-    }
-
-    pub async fn tabs(&self) -> Result<Vec<TabInfo>> {
+impl Session {
+    pub async fn attach(link: Arc<Link>, id: &str) -> Result<Self> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
-        struct Targets {
-            target_infos: Vec<Target>,
+        struct Attached {
+            session_id: String,
         }
-        let targets = self.ask::<Targets>("Target.getTargets", json!({})).await?.target_infos;
-        let pages = targets
-            .into_iter()
-            .filter(|target| target.kind == "page" && !target.url.starts_with("devtools:"));
-        Ok(pages
-            .map(|page| TabInfo {
-                id: page.target_id,
-                browser_id: Browser::ID,
-                title: page.title,
-                url: page.url,
-            })
-            .collect())
-    }
-}
-
-impl Browser {
-    pub const ID: &'static str = "chrome";
-
-    pub fn new(settings: &Settings) -> Self {
-        Self {
-            settings: settings.browser.clone(),
-            environment: settings.children.clone(),
-            private: PrivatePaths::new(settings.private_paths()),
-            link: None,
-            launched: None,
-            notice: None,
-        }
-    }
-
-    pub fn is_connected(&self) -> bool {
-        self.link.as_ref().is_some_and(|link| !link.connection.is_closed())
-    }
-
-    /// Something that the user should be told, once.
-    pub fn take_notice(&mut self) -> Option<&'static str> {
-        self.notice.take()
-    }
-
-    /// The open tabs. This attaches to a running browser, but launches none.
-    pub async fn tabs(&mut self) -> Result<Vec<TabInfo>> {
-        match self.attach().await? {
-            Some(link) => link.tabs().await,
-            None => Ok(Vec::new()),
-        }
-    }
-
-    pub async fn tab(&mut self, id: &str) -> Result<Tab> {
-        match self.attach().await? {
-            Some(link) => Tab::attach(link, id).await,
-            None => {
-                bail!(NotFound, "No browser is running. Open a tab with cua.createBrowserTab(url).")
-            }
-        }
-    }
-
-    /// Opens a tab at `url`. One that cannot be loaded is closed again.
-    pub async fn open(&mut self, url: &url::Url) -> Result<Tab> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
-        struct Created {
-            target_id: String,
+        struct Frames {
+            frame_tree: FrameTree,
         }
-        let (link, first_tab) = match self.attach().await? {
-            Some(link) => (link, None),
-            None => {
-                let link = self.launch().await?;
-                let first_tab = link.tabs().await?.into_iter().find(|tab| tab.url == "about:blank");
-                (link, first_tab)
+        let session = link
+            .ask::<Attached>("Target.attachToTarget", json!({"targetId": id, "flatten": true}))
+            .await?
+            .session_id;
+        let page = link.events.follow(&session, id);
+        let subscribed = events::subscribe(&link.connection, &session);
+        // The page then runs as if in front, with no window being raised.
+        link.connection.notify(
+            &session,
+            "Emulation.setFocusEmulationEnabled",
+            json!({"enabled": true}),
+        );
+        let tab = Self {
+            id: session,
+            target: id.into(),
+            link,
+            page,
+            unsettled: Lock::default(),
+            filmed_until: Arc::default(),
+        };
+        let ready = async {
+            let tree = tab.link.connection.call::<Frames>(&tab.id, "Page.getFrameTree", json!({}));
+            if let ((), Ok(Frames { frame_tree })) = tokio::join!(subscribed, tree) {
+                tab.page.send_modify(|page| page.note_frames(frame_tree));
             }
         };
-        let id = match first_tab {
-            Some(tab) => tab.id,
-            None => {
-                link.ask::<Created>(
-                    "Target.createTarget",
-                    json!({"url": "about:blank", "background": link.is_users}),
-                )
-                .await?
-                .target_id
-            }
-        };
-        let tab = Tab::attach(link, &id).await?;
-        if let Err(error) = tab.goto_first(url).await {
-            let _ = tab.close().await;
-            return Err(error);
+        // Events of a navigation begun before this would be missed. A stuck page never answers,
+        // and must still be selectable so that it can be closed.
+        tokio::select! { () = ready => {}, _ = tab.wait_for(PROBE_LIMIT, Self::obstacle) => {} }
+        let url = tab.info().await?.url;
+        if url.starts_with("file:") || tab.link.events.access.is_confined() {
+            requests::watch(&tab.link, &tab.id).await?;
         }
+        tab.page.send_modify(|page| _ = page.addresses.entry(id.into()).or_insert(url));
         Ok(tab)
     }
 
-    async fn attach(&mut self) -> Result<Option<Arc<Link>>> {
-        if self.is_connected() {
-            return Ok(self.link.clone());
-        }
-        self.close().await;
-        let users = match &self.settings.choice {
-            BrowserChoice::Address(address) => Some(discovery::address_endpoint(address).await?),
-            BrowserChoice::Yours => Some(discovery::users_endpoint().await.ok_or_else(|| {
-                fault!(Unavailable, "Your browser does not allow debugging. Switch it on at chrome://inspect/#remote-debugging, or set JEV_BROWSER=own.")
-            })?),
-            BrowserChoice::Auto if !self.settings.headless => discovery::users_endpoint().await,
-            _ => None,
-        };
-        let is_users = users.is_some();
-        let endpoint = match users {
-            // The window that `run` left open.
-            None if !self.settings.headless => {
-                discovery::profile_endpoint(&self.settings.profile).await
+    pub fn is_closed(&self) -> bool {
+        self.page.borrow().ended.as_ref().is_some_and(|why| why.code() == Code::Closed)
+    }
+
+    pub async fn info(&self) -> Result<TabInfo> {
+        let found = self.link.tabs().await?.into_iter().find(|tab| tab.id == self.target);
+        found.ok_or_else(tab_closed)
+    }
+
+    /// Why the page cannot answer now.
+    fn obstacle(page: &PageState) -> Option<Failure> {
+        let dialog = page.dialog.as_ref().map(|Dialog { kind, message, .. }| {
+            fault!(
+                DialogOpen,
+                "The page is waiting on its {kind} dialog {}.",
+                quote_short(message, 300)
+            )
+        });
+        page.ended.clone().or(dialog)
+    }
+
+    pub fn ensure_usable(&self) -> Result<()> {
+        Self::obstacle(&self.page.borrow()).map_or(Ok(()), Err)
+    }
+
+    pub async fn is_hung(&self) -> bool {
+        let probe = self.call::<Ignored>(&self.id, "Runtime.evaluate", json!({"expression": "0"}));
+        timeout(PROBE_LIMIT, probe).await.is_err()
+    }
+
+    /// A call that the page's thread must answer. It is sent at once, and ends early if a
+    /// dialog opens or the page goes away.
+    pub fn call<T: DeserializeOwned>(
+        &self,
+        session: &str,
+        method: &'static str,
+        params: Value,
+    ) -> impl Future<Output = Result<T>> + use<'_, T> {
+        let reply = self.link.connection.call(session, method, params);
+        async move {
+            tokio::select! {
+                biased;
+                reply = timeout(ANSWER_LIMIT, reply) => match reply {
+                    Ok(Err(error)) => Err(Self::obstacle(&self.page.borrow()).unwrap_or(error)),
+                    Ok(answer) => answer,
+                    Err(_) => bail!(PageHung, "The page has not answered for 15 seconds."),
+                },
+                Some(obstacle) = self.wait_for(Duration::MAX, Self::obstacle) => Err(obstacle),
             }
-            users => users,
-        };
-        let Some(endpoint) = endpoint else { return Ok(None) };
-        let connection =
-            Connection::over_websocket(&endpoint, Events::new(self.private.clone())).await?;
-        self.adopt(connection, is_users).await.map(Some)
-    }
-
-    async fn launch(&mut self) -> Result<Arc<Link>> {
-        let events = Events::new(self.private.clone());
-        if self.settings.outlive
-            && !launch::is_headless(&self.settings, &self.environment)
-            && let Some(endpoint) = launch::to_outlive_us(&self.settings, &self.environment).await?
-        {
-            return self.adopt(Connection::over_websocket(&endpoint, events).await?, false).await;
-        }
-        let (connection, launched) =
-            launch::on_pipe(&self.settings, &self.environment, events).await?;
-        self.notice = (launched.has_temporary_profile())
-            .then_some("Another jev-bot is using the browser profile, so this browser has a temporary profile with no saved logins.");
-        self.launched = Some(launched);
-        self.adopt(connection, false).await
-    }
-
-    async fn adopt(&mut self, connection: Arc<Connection>, is_users: bool) -> Result<Arc<Link>> {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Version {
-            user_agent: String,
-        }
-        let mut link = Link {
-            connection,
-            is_users,
-            on_mac: false,
-            is_visible: false,
-            downloads: self.settings.downloads.clone(),
-        };
-        let agent = link.ask::<Version>("Browser.getVersion", json!({})).await?.user_agent;
-        (link.on_mac, link.is_visible) = (agent.contains("Macintosh"), !agent.contains("Headless"));
-        link.ask::<Ignored>(
-            "Target.setDiscoverTargets",
-            json!({"discover": true, "filter": [{"type": "page"}]}),
-        )
-        .await?;
-        Ok(self.link.insert(Arc::new(link)).clone())
-    }
-
-    /// Ends a browser that we launched. Any other is only let go of.
-    pub async fn close(&mut self) {
-        let (link, launched) = (self.link.take(), self.launched.take());
-        if let Some(link) = link {
-            if let Some(launched) = launched {
-                launched.quit(&link.connection).await;
-            }
-            link.connection.close();
         }
     }
 
-    /// Ends the window that an earlier run left open, if none of its tabs remain.
-    pub async fn close_if_empty(&mut self) {
-        if let Some(link) =
-            self.link.as_ref().filter(|link| !link.is_users && self.launched.is_none())
-            && link.tabs().await.is_ok_and(|tabs| tabs.is_empty())
-        {
-            let _ = link.ask::<Ignored>("Browser.close", json!({})).await;
-        }
+    /// Waits until events make `found` give something.
+    pub async fn wait_for<T>(
+        &self,
+        limit: Duration,
+        found: impl Fn(&PageState) -> Option<T>,
+    ) -> Option<T> {
+        let mut page = self.page.subscribe();
+        let page = timeout(limit, page.wait_for(|page| found(page).is_some())).await.ok()?.ok()?;
+        found(&page)
+    }
+
+    /// Waits for `holds`, or for the page to become unable to get there.
+    pub async fn wait_until(&self, limit: Duration, holds: impl Fn(&PageState) -> bool) -> bool {
+        let ended =
+            |page: &PageState| (holds(page) || Self::obstacle(page).is_some()).then(|| holds(page));
+        self.wait_for(limit, ended).await.unwrap_or(false)
+    }
+
+    pub fn forget(&self, document: &Document) {
+        self.page.send_modify(|page| page.documents.retain(|_, known| known.key != document.key));
+    }
+
+    pub fn dialog(&self) -> Option<Dialog> {
+        self.page.borrow().dialog.clone()
     }
 }
 
-impl Drop for Browser {
+/// What is known of input whose call failed. `None` if the call succeeded.
+pub fn interruption(sent: Result<impl Sized>) -> Option<Receipt> {
+    sent.err().map(receipt_after)
+}
+
+/// A dialog that opens under a call was opened by that call's input, which has therefore arrived.
+pub fn receipt_after(failure: Failure) -> Receipt {
+    match failure.cause {
+        Cause::DialogOpen => Receipt::sent().despite(failure),
+        _ => Receipt::new(Effect::Unknown).despite(failure),
+    }
+}
+
+impl Drop for Session {
+    /// The user's tab goes back to how it was, with no emulated focus.
     fn drop(&mut self) {
-        self.link.iter().for_each(|link| link.connection.close());
+        self.link.connection.notify("", "Target.detachFromTarget", json!({"sessionId": self.id}));
     }
 }

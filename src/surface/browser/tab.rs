@@ -1,371 +1,384 @@
-//! One tab, as a surface.
+//! One tab, as a surface. It only hands each read and input to the module that does it.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
-use tokio::sync::watch;
-use tokio::time::timeout;
+use futures::future::BoxFuture;
+use serde_json::json;
+use url::Url;
 
 use super::connection::Ignored;
-use super::document::Document;
-use super::events::{self, Page};
-use super::keyboard::Purpose;
-use super::pointer::Shot;
-use super::session::Link;
-use super::settle::{Disturbance, READ_ATTEMPTS};
-use super::{Dialog, TabInfo};
-use crate::error::{Code, Error, Result, bail, fault};
-use crate::surface::{Capture, Image, Operation, Surface, Tracking};
-use crate::sync::Lock;
-use crate::ui::text::{excerpt, quote_short};
-use crate::ui::{Action, Element, Opened, Receipt, Snapshot};
+use super::link::Link;
+use super::pointer::Pointer;
+use super::protocol::{Call, Next, Purpose};
+use super::session::{Session, interruption};
+use super::settle::{self, Change};
+use super::{
+    awaiting, capture, code_editor, download, drawn, editing, keyboard, navigation, passwords,
+    query, reader, script, scripting, upload, webmcp,
+};
+use crate::command::{Click, Delivery, HandleId, Navigation, Receipt, or_refuse, refuse};
+use crate::failure::Result;
+use crate::image::Image;
+use crate::place::Place;
+use crate::surface::contract::{
+    Abilities, Awaited, Capture, Loading, Neighbour, Occurrence, Surface, Tracking, ValueRoute,
+};
+use crate::surface::input::{Input, Manner};
+use crate::ui::{
+    Dialog, Element, Entry, Happening, LogEntry, Matches, Outside, Property, Rect, RequestEntry,
+    Role, Snapshot, Step,
+};
 
-/// How long a page's own thread may be busy before we give up on a call.
-const ANSWER_LIMIT: Duration = Duration::from_secs(15);
-const ATTACH_LIMIT: Duration = Duration::from_secs(5);
+const LOG_WAIT: Duration = Duration::from_secs(3);
 
 pub struct Tab {
-    pub id: String,
-    pub(super) link: Arc<Link>,
-    pub(super) session: String,
-    pub(super) page: watch::Sender<Page>,
-    /// The screenshot that `[x, y]` targets refer to.
-    pub(super) shot: Lock<Option<Shot>>,
-    pub(super) unsettled: Lock<Option<Disturbance>>,
+    session: Arc<Session>,
+    pointer: Pointer,
 }
 
 impl Tab {
     pub(super) async fn attach(link: Arc<Link>, id: &str) -> Result<Self> {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Attached {
-            session_id: String,
-        }
-        let session = link
-            .ask::<Attached>("Target.attachToTarget", json!({"targetId": id, "flatten": true}))
-            .await?
-            .session_id;
-        let page = link.connection.events.follow(&session, id);
-        let subscribed = events::subscribe(&link.connection, &session);
-        // The page then runs as if in front, with no window being raised.
-        link.connection.notify(
-            &session,
-            "Emulation.setFocusEmulationEnabled",
-            json!({"enabled": true}),
+        let session = Arc::new(Session::attach(link, id).await?);
+        Ok(Self { pointer: Pointer::new(session.clone()), session })
+    }
+
+    pub fn target_id(&self) -> &str {
+        &self.session.target
+    }
+
+    /// Loads a new tab's first page, with no blank one to go back to.
+    pub(super) async fn load_first_page(&self, url: &Url) -> Delivery {
+        let delivery = navigation::navigate(&self.session, &Navigation::Goto(url.clone())).await;
+        self.session.link.connection.notify(
+            &self.session.id,
+            "Page.resetNavigationHistory",
+            json!({}),
         );
-        let tab = Self {
-            id: id.into(),
-            link,
-            session,
-            page,
-            shot: Lock::default(),
-            unsettled: Lock::default(),
+        delivery
+    }
+
+    pub(super) async fn discard(self) {
+        navigation::close(&self.session).await;
+    }
+
+    /// Input made for the old page must not land on the new one, or race with it.
+    async fn prepare_for(&self, input: Input<'_>) -> Result<()> {
+        if !matches!(input, Input::Scroll { .. } | Input::Hover(_) | Input::AnswerDialog { .. }) {
+            self.session.page.send_modify(|page| page.earlier_popups = page.popups.len());
+        }
+        let change = match input {
+            // These have their own ways with a page that is loading, blocked or broken.
+            Input::Navigate(_)
+            | Input::Evaluate(..)
+            | Input::AnswerDialog { .. }
+            | Input::Close => {
+                return Ok(());
+            }
+            Input::Scroll { .. } | Input::CollectRows(..) | Input::SetViewport(_) => Change::Scroll,
+            _ => Change::Input,
         };
-        // Events of a navigation begun before this would be missed. A stuck page never answers,
-        // and must still be selectable so that it can be closed.
-        tokio::select! { () = subscribed => {}, _ = tab.wait_for(ATTACH_LIMIT, Self::obstacle) => {} }
-        let is_private = tab.link.connection.events.private.covers_url(&tab.info().await?.url);
-        tab.page.send_modify(|page| page.shows_private_file |= is_private);
-        Ok(tab)
+        settle::await_navigation(&self.session).await;
+        self.session.ensure_usable()?;
+        settle::expect_change(&self.session, change);
+        Ok(())
     }
 
-    pub fn is_closed(&self) -> bool {
-        self.page.borrow().fate.as_ref().is_some_and(|fate| fate.code == Code::Closed)
+    async fn settled(&self) -> Result<&Session> {
+        settle::settle(&self.session).await?;
+        self.session.ensure_usable().map(|()| &*self.session)
     }
 
-    pub async fn info(&self) -> Result<TabInfo> {
-        let found = self.link.tabs().await?.into_iter().find(|tab| tab.id == self.id);
-        found.ok_or_else(|| {
-            fault!(Closed, "The tab has closed. cua.listTabs() lists the open ones.")
+    /// A log is worth having even of a page that cannot answer.
+    async fn prepare_log(&self) {
+        let _ = tokio::time::timeout(LOG_WAIT, async {
+            passwords::learn_passwords(self.settled().await.ok()?).await;
+            Some(())
         })
+        .await;
     }
 
-    /// The URL and title, once any navigation has finished.
-    pub async fn address(&self) -> Result<(String, String)> {
-        let from_page = async {
-            self.settle().await?;
-            self.ensure_usable()?;
-            self.demand(&*self.main_document().await?, "address", json!([]), None).await
-        };
-        match from_page.await {
-            Ok(address) => Ok(address),
-            // The browser's own record lags a little, but needs no answer from the page.
-            Err(_) => self.info().await.map(|info| (info.url, info.title)),
-        }
-    }
-
-    pub async fn activate(&self) -> Result<()> {
-        self.link
-            .ask::<Ignored>("Target.activateTarget", json!({"targetId": self.id}))
-            .await
-            .map(drop)
-    }
-
-    /// Why the page cannot answer now.
-    fn obstacle(page: &Page) -> Option<Error> {
-        let dialog = page.dialog.as_ref().map(|Dialog { kind, message, .. }| {
-            fault!(Blocked, "The page is waiting on its {} dialog {}. Use (await tab.getJsDialog()).accept() or .dismiss().", excerpt(kind), quote_short(message, 300))
-        });
-        page.fate.clone().or(dialog)
-    }
-
-    pub(super) fn ensure_usable(&self) -> Result<()> {
-        let page = self.page.borrow();
-        if page.shows_private_file && page.fate.is_none() {
-            bail!(
-                Refused,
-                "This tab shows a file that holds jev-bot's keys or logins, which is off limits. Use tab.goto(url)."
-            );
-        }
-        Self::obstacle(&page).map_or(Ok(()), Err)
-    }
-
-    /// A call that the page's thread must answer. It is sent at once, and ends early if a
-    /// dialog opens or the page goes away.
-    pub(super) fn call<T: DeserializeOwned>(
-        &self,
-        session: &str,
-        method: &'static str,
-        params: Value,
-    ) -> impl Future<Output = Result<T>> + use<'_, T> {
-        let reply = self.link.connection.call(session, method, params);
-        async move {
-            tokio::select! {
-                biased;
-                reply = timeout(ANSWER_LIMIT, reply) => match reply {
-                    Ok(Err(error)) => Err(Self::obstacle(&self.page.borrow()).unwrap_or(error)),
-                    Ok(answer) => answer,
-                    Err(_) => bail!(Timeout, "The page has not answered for 15 seconds. Read again later, or use tab.reload() or tab.close()."),
-                },
-                Some(obstacle) = self.wait_for(Duration::MAX, Self::obstacle) => Err(obstacle),
-            }
-        }
-    }
-
-    /// Waits until events make `found` give something.
-    pub(super) async fn wait_for<T>(
-        &self,
-        limit: Duration,
-        found: impl Fn(&Page) -> Option<T>,
-    ) -> Option<T> {
-        let mut page = self.page.subscribe();
-        let page = timeout(limit, page.wait_for(|page| found(page).is_some())).await.ok()?.ok()?;
-        found(&page)
-    }
-
-    /// Waits for `holds`, or for the page to become unable to get there.
-    pub(super) async fn wait_until(&self, limit: Duration, holds: impl Fn(&Page) -> bool) -> bool {
-        let ended =
-            |page: &Page| (holds(page) || Self::obstacle(page).is_some()).then(|| holds(page));
-        self.wait_for(limit, ended).await.unwrap_or(false)
-    }
-
-    pub(super) fn forget(&self, document: &Document) {
-        self.page.send_modify(|page| page.documents.retain(|_, known| known.key != document.key));
-    }
-
-    /// Turns the failure of a call that carried input into what is known of that input.
-    pub(super) fn outcome(sent: Result<impl Sized>) -> Option<Receipt> {
-        match sent {
-            Ok(_) => None,
-            Err(error) if error.code == Code::Blocked => {
-                Some(Receipt::sent().because(error.message))
-            }
-            Err(error) => Some(Receipt::unknown(error.message)),
-        }
-    }
-
-    /// The open dialog, once recent input has had time to open one.
-    pub async fn awaited_dialog(&self) -> Option<Dialog> {
-        let _ = self.settle().await;
-        self.dialog()
-    }
-
-    pub(super) fn dialog(&self) -> Option<Dialog> {
-        self.page.borrow().dialog.clone()
-    }
-
-    pub async fn answer_dialog(&self, accept: bool, text: Option<String>) -> Result<()> {
-        let Some(dialog) = self.dialog() else { bail!(NotFound, "No dialog is open.") };
-        self.disturb(false);
-        let answer = json!({"accept": accept, "promptText": text.unwrap_or(dialog.default_text)});
-        self.link
-            .connection
-            .call::<Ignored>(&self.session, "Page.handleJavaScriptDialog", answer)
-            .await
-            .map(drop)
-    }
-
-    /// Runs `expression` among the page's own scripts. `None` stands for `undefined`.
-    pub async fn evaluate(&self, expression: &str) -> Result<Option<Value>> {
-        self.settle().await?;
-        self.ensure_usable()?;
-        self.disturb(false);
-        let request = json!({"expression": expression, "awaitPromise": true, "returnByValue": true, "objectGroup": "evaluate"});
-        let mut reply: Value = self.call(&self.session, "Runtime.evaluate", request).await?;
-        if let Some(thrown) =
-            reply["exceptionDetails"].as_object().map(|details| &details["exception"])
-        {
-            let said = thrown["description"].as_str().map_or_else(
-                || thrown["value"].to_string(),
-                |text| text.lines().next().unwrap_or_default().into(),
-            );
-            self.link.connection.notify(
-                &self.session,
-                "Runtime.releaseObjectGroup",
-                json!({"objectGroup": "evaluate"}),
-            );
-            bail!(InvalidArgument, "The page threw: {}", excerpt(&said));
-        }
-        Ok(reply["result"].get_mut("value").map(Value::take))
-    }
-
-    async fn read(&self) -> Result<Snapshot> {
-        self.ensure_usable()?;
-        let mut attempts = 0;
-        loop {
-            let settled = self.settle_reading(true).await?;
-            self.ensure_usable()?;
-            let read = async {
-                let (document, content) = match settled {
-                    Some((document, content)) => (document, Some(content)),
-                    None => (self.main_document().await?, None),
-                };
-                self.read_document(document.clone(), content).await.inspect_err(|error| {
-                    if error.code == Code::Refused {
-                        self.forget(&document);
-                    }
-                })
-            };
-            attempts += 1;
-            match read.await {
-                Err(error) if error.code == Code::Refused && attempts < READ_ATTEMPTS => {
-                    self.disturb(false)
-                }
-                result => {
-                    return result.and_then(|snapshot| self.ensure_usable().map(|()| snapshot));
-                }
-            }
-        }
+    async fn activate(&self) -> Receipt {
+        self.session.link.events.front.lock().clone_from(&self.session.target);
+        let activating = self
+            .session
+            .link
+            .ask::<Ignored>("Target.activateTarget", json!({"targetId": self.target_id()}));
+        interruption(activating.await).unwrap_or_else(Receipt::sent)
     }
 }
 
 #[async_trait]
 impl Surface for Tab {
+    fn abilities(&self) -> Abilities {
+        Abilities { reports_focus: true, ..Abilities::default() }
+    }
+
     fn tracking(&self) -> Tracking {
         Tracking::Identity
     }
 
-    fn operations(&self) -> &'static [Operation] {
-        use Operation::*;
-        &[Click, Type, Select, Enter, Key, Scroll, Back, Tool]
+    async fn observe(&self) -> Result<Outside<Snapshot>> {
+        reader::observe(&self.session).await.map(Outside::new)
     }
 
-    async fn observe(&self) -> Result<Snapshot> {
-        let mut snapshot = match self.read().await {
-            Err(error) if error.code == Code::Blocked => {
-                let TabInfo { title, url, .. } = self.info().await?;
-                return Ok(Snapshot {
-                    title,
-                    url: Some(url),
-                    degraded: Some(error.message),
-                    ..Snapshot::default()
-                });
-            }
-            result => result?,
-        };
-        if snapshot.url.as_ref().is_some_and(|url| url.starts_with("chrome-error:")) {
-            snapshot.url = Some(self.info().await?.url);
-            snapshot.degraded =
-                Some("the page failed to load, and this is the browser's error page.".into());
-        } else if self.page.borrow().navigating {
-            snapshot.partial = Some("the page is still loading.".into());
-        }
-        snapshot.tools = self.tools();
-        Ok(snapshot)
-    }
-
-    async fn opened(&self) -> Vec<Opened> {
+    async fn opened(&self) -> Outside<Vec<Place>> {
         let mut popups = Vec::new();
-        self.page.send_if_modified(|page| {
-            popups = std::mem::take(&mut page.popups);
+        self.session.page.send_if_modified(|page| {
+            let announced = std::mem::replace(&mut page.announced_popups, page.popups.len());
+            popups = page.popups[announced..].to_vec();
             false
         });
         if popups.is_empty() {
-            return Vec::new();
+            return Outside::default();
         }
-        let tabs = self
-            .link
-            .tabs()
-            .await
-            .unwrap_or_default()
-            .into_iter()
-            .filter(|tab| popups.contains(&tab.id));
-        tabs.map(|tab| Opened::Tab { id: tab.id, url: tab.url }).collect()
+        let tabs = self.session.link.tabs().await.unwrap_or_default();
+        let access = &self.session.link.events.access;
+        let opened = tabs
+            .iter()
+            .filter(|tab| popups.contains(&tab.id) && access.check_url(&tab.url).is_ok());
+        Outside::new(opened.map(|tab| tab.place()).collect())
     }
 
-    async fn perform(&self, action: Action<'_>, _foreground: bool) -> Result<Receipt> {
-        // Input made for the old page must not land on the new one, or race with it.
-        self.await_navigation().await;
-        self.ensure_usable()?;
-        self.disturb(matches!(action, Action::Scroll { .. }));
-        match action {
-            Action::Click(spot, click) => self.click(spot, click).await,
-            Action::Hover(spot) => self.hover(spot).await,
-            Action::Drag(from, to) => self.drag(from, to).await,
-            Action::Scroll { at, direction, pages } => self.scroll(at, direction, pages).await,
-            Action::Secondary(element, name) => self.secondary(element, name).await,
-            Action::SetValue(element, value) => self.set_value(element, value).await,
-            Action::Type(field, text) => self.enter(field, text, Purpose::Insert).await,
-            Action::Paste(field, text) => self.enter(field, text, Purpose::Paste).await,
-            Action::Key(element, chord) => self.press(element, chord).await,
-            Action::Select(field, range) => self.select(field, range).await,
-            Action::SetFiles(element, paths) => self.set_files(element, paths).await,
-            Action::CallTool(name, input) => self.call_tool(name, input).await,
-            Action::Back => self.traverse(-1).await.map(|()| Receipt::confirmed()),
-            Action::Activate => self.activate().await.map(|()| Receipt::sent()),
-            Action::Menu(_) => bail!(Unsupported, "A tab has no menu bar."),
-        }
+    fn take_happenings(&self) -> Outside<Vec<Happening>> {
+        let mut happenings = Vec::new();
+        self.session.page.send_modify(|page| happenings = page.journal.take());
+        Outside::new(happenings)
+    }
+
+    async fn neighbours(&self) -> Result<Vec<Neighbour>> {
+        let tabs = self.session.link.tabs().await?;
+        let page = self.session.page.borrow();
+        let neighbour = |(at, id): (usize, &String)| {
+            let tab = tabs.iter().find(|tab| tab.id == *id)?;
+            Some(Neighbour {
+                id: HandleId::Tab(id.clone()),
+                title: Outside::new(tab.title.clone()),
+                is_new: at >= page.earlier_popups,
+                is_same_app: true,
+            })
+        };
+        Ok(page.popups.iter().enumerate().rev().filter_map(neighbour).collect())
+    }
+
+    async fn text(&self, part: Option<&Element>, frames: &[&Element]) -> Result<Outside<String>> {
+        reader::text(&self.session, part, frames).await.map(Outside::new)
     }
 
     async fn capture(&self, purpose: Capture) -> Result<Image> {
-        #[derive(Deserialize)]
-        struct Captured {
-            data: String,
-        }
-        self.settle().await?;
-        self.ensure_usable()?;
-        let request = json!({"format": "png", "optimizeForSpeed": true});
-        let image = Image {
-            base64: self
-                .call::<Captured>(&self.session, "Page.captureScreenshot", request)
-                .await?
-                .data,
-        };
+        let image = capture::capture(self.settled().await?).await?;
         if purpose == Capture::Screenshot {
-            *self.shot.lock() = Some(self.measure(&image).await?);
+            self.pointer.remember(&image).await?;
         }
         Ok(image)
     }
 
-    async fn highlight(&self, element: &Element) {
-        if let Some((document, id)) = self.find(element).ok().filter(|_| self.link.is_visible) {
-            drop(self.ask::<Ignored>(&document, "highlight", json!([id])));
+    async fn capture_page(&self) -> Result<(Image, Rect)> {
+        capture::capture_page(self.settled().await?).await
+    }
+
+    fn pixel_ratio(&self) -> f64 {
+        self.pointer.pixel_ratio()
+    }
+
+    async fn pdf(&self) -> Result<String> {
+        capture::pdf(self.settled().await?).await
+    }
+
+    async fn query(
+        &self,
+        steps: &[Step],
+        property: Option<&Property>,
+        limit: usize,
+    ) -> Result<Outside<Matches>> {
+        query::query(&self.session, steps, property, limit).await.map(Outside::new)
+    }
+
+    async fn query_for_input(&self, steps: &[Step], limit: usize) -> Result<Outside<Matches>> {
+        settle::settle_before::<Ignored>(&self.session, Next::Input, None).await?;
+        self.query(steps, None, limit).await
+    }
+
+    async fn has_no_namesake(&self, element: &Element) -> Result<bool> {
+        // Only the element's own document is searched, and a frame may come while we wait.
+        Ok(!self.has_frames()
+            && query::has_no_namesake(&self.session, element).await?
+            && !self.has_frames())
+    }
+
+    async fn describe(&self, element: &Element) -> Result<Outside<Matches>> {
+        query::describe(&self.session, element).await.map(Outside::new)
+    }
+
+    async fn listed(&self, steps: &[Step], inside: bool) -> Result<HashSet<u64>> {
+        query::listed(&self.session, steps, inside).await
+    }
+
+    fn has_frames(&self) -> bool {
+        self.session.page.borrow().addresses.len() > 1
+    }
+
+    async fn logs(&self) -> Outside<Vec<LogEntry>> {
+        self.prepare_log().await;
+        let access = &self.session.link.events.access;
+        Outside::new(self.session.page.borrow().console.allowed(access).cloned().collect())
+    }
+
+    async fn requests(&self) -> Outside<Vec<RequestEntry>> {
+        self.prepare_log().await;
+        Outside::new(self.session.page.borrow().traffic.entries(&self.session.link.events.access))
+    }
+
+    async fn loading(&self) -> Loading {
+        awaiting::loading(&self.session).await
+    }
+
+    async fn expect(&self, event: Awaited) -> Result<BoxFuture<'static, Result<Occurrence>>> {
+        awaiting::expect(self.session.clone(), event).await
+    }
+
+    fn base_url(&self) -> Option<Url> {
+        self.session.page.borrow().address().parse().ok()
+    }
+
+    async fn seen_text(&self, element: &Element) -> Outside<String> {
+        Outside::new(reader::seen_text(&self.session, element).await.unwrap_or_default())
+    }
+
+    async fn drawn_text(&self) -> Result<Outside<Vec<String>>> {
+        drawn::drawn_text(&self.session).await.map(Outside::new)
+    }
+
+    async fn addresses(&self) -> Vec<String> {
+        settle::await_navigation(&self.session).await;
+        // A frame of a page's own data, or of an extension's, belongs to no other site or file.
+        let is_elsewhere = |address: &str| {
+            ["http", "file:", "blob:"].iter().any(|start| address.starts_with(start))
+        };
+        let page = self.session.page.borrow();
+        let own = page
+            .addresses
+            .iter()
+            .filter(|(frame, address)| **frame == page.target || is_elsewhere(address));
+        own.map(|(_, address)| address.clone()).collect()
+    }
+
+    async fn await_departure(&self) {
+        settle::await_departure(&self.session).await;
+    }
+
+    async fn address(&self) -> Result<Outside<(String, String)>> {
+        let from_page = async {
+            settle::settle(&self.session).await?;
+            self.session.ensure_usable()?;
+            script::ask_page(&self.session, Call::Address).await
+        };
+        let address = match from_page.await {
+            Ok(address) => Ok(address),
+            // The browser's own record lags a little, but needs no answer from the page.
+            Err(_) => self.session.info().await.map(|info| (info.url, info.title)),
+        };
+        address.map(Outside::new)
+    }
+
+    async fn dialog(&self) -> Option<Outside<Dialog>> {
+        let _ = settle::settle(&self.session).await;
+        self.session.dialog().map(Outside::new)
+    }
+
+    async fn is_hung(&self) -> bool {
+        self.session.is_hung().await
+    }
+
+    fn is_closed(&self) -> bool {
+        self.session.is_closed()
+    }
+
+    fn value_route(&self, element: &Element, _: &Snapshot) -> ValueRoute {
+        if element.role == Role::PopUpButton && element.entry != Entry::Options {
+            ValueRoute::Open
+        } else if element.role == Role::ComboBox {
+            ValueRoute::Search
+        } else {
+            ValueRoute::Direct
         }
     }
-}
 
-impl Drop for Tab {
-    /// The user's tab goes back to how it was, with no emulated focus.
-    fn drop(&mut self) {
-        self.link.connection.notify(
-            "",
-            "Target.detachFromTarget",
-            json!({"sessionId": self.session}),
-        );
+    async fn send(&self, input: Input<'_>, manner: Manner<'_>) -> Delivery {
+        or_refuse!(self.prepare_for(input).await);
+        let (session, pointer, words) = (&*self.session, &self.pointer, manner.named_words);
+        match input {
+            Input::Click(spot, click) => pointer.click(spot, words, click).await,
+            Input::Hover(spot) => pointer.hover(spot, words).await,
+            Input::Drag { from, via, to, modifiers } => {
+                pointer.drag(from, words, via, to, modifiers).await
+            }
+            Input::Scroll { at, direction, pages } => pointer.scroll(at, direction, pages).await,
+            Input::SetValue(editor, text) if editor.entry == Entry::CodeEditor => {
+                code_editor::set_value(session, editor, text).await
+            }
+            Input::CopyText(editor) if editor.entry == Entry::CodeEditor => {
+                code_editor::copy_text(session, editor).await
+            }
+            Input::SelectInWhole(editor, selection) if editor.entry == Entry::CodeEditor => {
+                code_editor::select(session, editor, selection).await
+            }
+            Input::SetOptions(select, labels) => {
+                match editing::assign(session, select, labels).await {
+                    Some(delivery) => delivery,
+                    None => refuse!(InvalidArgument, "Only a multiple select takes a list."),
+                }
+            }
+            Input::CollectRows(table, limit) => reader::collect_rows(session, table, limit).await,
+            Input::SetValue(element, value) => editing::set_value(session, element, value).await,
+            Input::Type(field, text) => {
+                editing::enter(session, field, text, Purpose::Insert, manner).await
+            }
+            Input::Paste(field, text) => {
+                editing::enter(session, field, text, Purpose::Paste, manner).await
+            }
+            Input::Key(element, chord) => keyboard::press(session, element, chord).await,
+            Input::Select(field, range) => editing::select(session, field, range).await,
+            Input::SetFiles(element, paths) => {
+                upload::upload(session, pointer, element, paths).await
+            }
+            Input::AnswerChooser(id, paths) => upload::answer_chooser(session, id, paths).await,
+            Input::Download(spot) => {
+                download::download(session, pointer.click(spot, words, Click::PLAIN)).await
+            }
+            Input::CallTool(name, input) => webmcp::call_tool(session, name, input).await,
+            Input::Navigate(navigation) => navigation::navigate(session, navigation).await,
+            Input::Evaluate(script, elements) => {
+                scripting::evaluate(session, script, elements).await
+            }
+            Input::Choose(select, choices) => editing::choose(session, select, choices).await,
+            Input::DownloadMedia(element) => {
+                download::download(session, download::save_media(session, element)).await
+            }
+            Input::SetViewport(size) => capture::set_viewport(session, size).await.into(),
+            Input::AnswerDialog { accept, text } => {
+                scripting::answer_dialog(session, accept, text).await
+            }
+            Input::Activate => self.activate().await.into(),
+            Input::Close => navigation::close(session).await.into(),
+            Input::Menu(_)
+            | Input::Secondary(..)
+            | Input::SelectInWhole(..)
+            | Input::CopyText(_)
+            | Input::CopySelection
+            | Input::SetFrame(_) => {
+                refuse!(Unsupported, "Only an app can do that.")
+            }
+        }
+    }
+
+    async fn highlight(&self, element: &Element) {
+        if self.session.link.is_visible
+            && let Ok((document, id)) = script::find(&self.session, element)
+        {
+            drop(script::ask::<Ignored>(&self.session, &document, Call::Highlight { id }));
+        }
     }
 }

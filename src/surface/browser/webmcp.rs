@@ -2,111 +2,80 @@
 
 use std::time::Duration;
 
-use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::Tab;
-use super::events::Page;
-use crate::error::{Code, Result, bail};
-use crate::ui::text::{excerpt, list, quote_short, suggestion};
-use crate::ui::{PageTool, Receipt};
+use super::console::Remote;
+use super::session::{Session, receipt_after};
+use super::state::PageState;
+use super::tools::{FrameTool, ToolResponse};
+use crate::command::{Delivery, Receipt, refuse};
+use crate::failure::Cause;
+use crate::ui::PageTool;
+use crate::ui::text::{list, quote, quote_short, suggestion};
 
 const TOOL_LIMIT: Duration = Duration::from_secs(20);
+/// A form that cannot be filled in has said so by then.
+const FILL_LIMIT: Duration = Duration::from_millis(150);
+const UNTRUSTED: &str = "the page warns that anyone may have written its output";
 
-#[derive(Default, Clone, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-pub(super) struct Declared {
-    pub name: String,
-    pub frame_id: String,
-    description: String,
-    input_schema: Value,
-    annotations: Annotations,
+pub fn tools(session: &Session) -> Vec<PageTool> {
+    let page = session.page.borrow();
+    page.distinct_tools().into_iter().map(|declared| declared.tool.clone()).collect()
 }
 
-#[derive(Default, Clone, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-struct Annotations {
-    read_only: bool,
-    consequential: bool,
-}
-
-impl Declared {
-    pub fn to_tool(&self) -> PageTool {
-        PageTool {
-            name: self.name.clone(),
-            description: self.description.clone(),
-            input_schema: self.input_schema.clone(),
-            read_only: self.annotations.read_only,
-            consequential: self.annotations.consequential,
+pub async fn call_tool(session: &Session, name: &str, input: &Value) -> Delivery {
+    let is_named = |declared: &&FrameTool| declared.tool.name == name;
+    let found = session.page.borrow().distinct_tools().into_iter().find(is_named).cloned();
+    let Some(found) = found else {
+        let tools = tools(session);
+        let hint = suggestion(name, tools.iter().map(|tool| tool.name.as_str()));
+        refuse!(
+            NotFound,
+            "The page declares no tool {}.{hint} It has: [{}].",
+            quote_short(name, 80),
+            list(tools.iter().map(|tool| quote_short(&tool.name, 60)), ", ")
+        );
+    };
+    session.page.send_modify(|page| page.tool_responses.clear());
+    let mut invocation = json!({"frameId": found.frame, "input": input});
+    // By its name, we could get a tool that the page has since put in its place.
+    match &found.id {
+        Some(id) => invocation["toolId"] = json!(id),
+        None => invocation["toolName"] = json!(name),
+    }
+    let invoked = match session.call::<Value>(&found.session, "WebMCP.invokeTool", invocation).await
+    {
+        Ok(invoked) => invoked,
+        Err(refusal) if refusal.cause == Cause::Rejected => return refusal.into(),
+        Err(failure) => return receipt_after(failure).into(),
+    };
+    let response = |page: &PageState| {
+        let mut responses = page.tool_responses.iter();
+        responses.find(|response| invoked["invocationId"] == response.invocation_id).cloned()
+    };
+    let id = json!({"invocationId": invoked["invocationId"]});
+    let cancelling = session.link.connection.undo(&found.session, "WebMCP.cancelInvocation", id);
+    let limit = if found.awaits_submission { FILL_LIMIT } else { TOOL_LIMIT };
+    session.wait_until(limit, |page| response(page).is_some()).await;
+    let response = response(&session.page.borrow());
+    if response.is_some() || found.awaits_submission || session.dialog().is_some() {
+        cancelling.call_off();
+    }
+    Delivery::Sent(match response {
+        Some(response) if response.status == "Completed" => {
+            let reason = found.tool.untrusted_content.then(|| UNTRUSTED.into());
+            Receipt { output: Some(response.output), reason, ..Receipt::confirmed() }
         }
-    }
-}
-
-impl Page {
-    /// A frame, such as an advertisement, cannot take over a name that the page itself uses.
-    fn distinct_tools(&self) -> Vec<&(PageTool, String, String)> {
-        let mut tools: Vec<_> = self.tools.iter().collect();
-        tools.sort_by_key(|(_, _, frame)| *frame != self.target);
-        let mut names = std::collections::HashSet::new();
-        tools.retain(|(tool, ..)| names.insert(&tool.name));
-        tools
-    }
-}
-
-impl Tab {
-    pub(super) fn tools(&self) -> Vec<PageTool> {
-        self.page.borrow().distinct_tools().into_iter().map(|(tool, ..)| tool.clone()).collect()
-    }
-
-    pub(super) async fn call_tool(&self, name: &str, input: &Value) -> Result<Receipt> {
-        let found = self
-            .page
-            .borrow()
-            .distinct_tools()
-            .into_iter()
-            .find(|(tool, ..)| tool.name == name)
-            .cloned();
-        let Some((_, session, frame)) = found else {
-            let tools = self.tools();
-            let hint = suggestion(name, tools.iter().map(|tool| tool.name.as_str()));
-            bail!(
-                NotFound,
-                "The page declares no tool {}.{hint} It has: [{}].",
-                quote_short(name, 80),
-                list(tools.iter().map(|tool| quote_short(&tool.name, 60)), ", ")
-            );
-        };
-        self.page.send_modify(|page| page.tool_responses.clear());
-        let invoked = match self
-            .call::<Value>(
-                &session,
-                "WebMCP.invokeTool",
-                json!({"frameId": frame, "toolName": name, "input": input}),
-            )
-            .await
-        {
-            Err(error) if error.code == Code::Refused => return Err(error),
-            Ok(invoked) => invoked,
-            failed => return Ok(Self::outcome(failed).expect("an error")),
-        };
-        let response = |page: &Page| {
-            page.tool_responses
-                .iter()
-                .find(|response| invoked["invocationId"] == response.invocation_id)
-                .cloned()
-        };
-        self.wait_until(TOOL_LIMIT, |page| response(page).is_some()).await;
-        let response = response(&self.page.borrow());
-        Ok(match response {
-            Some(response) if response.status == "Completed" => {
-                Receipt { output: Some(response.output), ..Receipt::confirmed() }
-            }
-            Some(response) => Receipt::unknown(format!(
-                "the tool ran and failed: {} {}",
-                response.status,
-                excerpt(&response.error_text)
-            )),
-            None => Receipt::unknown("the tool has not answered"),
-        })
-    }
+        Some(ToolResponse { status, error_text, exception, .. }) => {
+            let first_line =
+                |thrown: Remote| thrown.text().split("\n    at ").next().unwrap_or_default().into();
+            let said = exception.map_or(error_text, |thrown| thrown.map(first_line));
+            let said = quote(&session.link.events.masker.excerpt(said));
+            Receipt::unknown(format!("the tool ran and failed: {status} {said}"))
+        }
+        None if found.awaits_submission => Receipt::sent()
+            .because("its form is filled in, but not submitted: check it, then click its button"),
+        None if session.dialog().is_some() => Receipt::unknown("the tool has opened a dialog"),
+        None => Receipt::unknown("the tool has not answered, and was cancelled"),
+    })
 }

@@ -1,12 +1,13 @@
 //! The system clipboard, and borrowing it without losing what the user had there.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::Deserialize;
 use serde_json::json;
 
-use super::Desktop;
-use crate::error::{Code, Result, bail};
+use super::client::{Desktop, decode};
+use crate::command::{Delivery, Receipt, or_refuse};
+use crate::failure::{Result, bail};
 
 /// The formats in which plain text is offered, on X11 and on macOS.
 const PLAIN_TEXT_TYPES: [&str; 12] = [
@@ -23,8 +24,9 @@ const PLAIN_TEXT_TYPES: [&str; 12] = [
     "public.utf16-plain-text",
     "public.utf16-external-plain-text",
 ];
-const COPY_POLLS: usize = 6;
-const COPY_POLL: Duration = Duration::from_millis(40);
+/// This is within the time for which a call that was cut short keeps the input lock.
+const FETCH_WAIT: Duration = Duration::from_millis(250);
+const COPY_POLL: Duration = Duration::from_millis(10);
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -33,8 +35,18 @@ struct Contents {
     text: Option<String>,
 }
 
+impl Contents {
+    /// Whether it is empty or plain text, and so could be put back as it is.
+    fn is_plain(&self) -> bool {
+        let is_plain = |kind: &String| {
+            PLAIN_TEXT_TYPES.contains(&kind.as_str()) || kind.starts_with("text/plain")
+        };
+        self.types.iter().all(is_plain) && (self.text.is_some() || self.types.is_empty())
+    }
+}
+
 /// The clipboard while it holds our text. It is restored even if the call is cut short.
-pub(super) struct Loan {
+pub struct Loan {
     desktop: Desktop,
     original: Option<String>,
     /// What we put there. It is empty when the app is to copy something.
@@ -43,14 +55,12 @@ pub(super) struct Loan {
 
 impl Desktop {
     async fn clipboard(&self) -> Result<Contents> {
-        match self.ask_for("clipboard_read", json!({"include_text": true})).await {
+        let reply = self.ask_unjudged("clipboard_read", json!({"include_text": true})).await?;
+        match reply.failed() {
             // That is how an X11 clipboard with no owner fails.
-            Err(error)
-                if error.code == Code::Refused && error.message.contains("error_kind: Atom") =>
-            {
-                Ok(Contents::default())
-            }
-            result => result,
+            true if reply.text.contains("error_kind: Atom") => Ok(Contents::default()),
+            true => Err(reply.refusal(&self.masker)),
+            false => decode("clipboard_read", reply.data),
         }
     }
 
@@ -67,24 +77,37 @@ impl Desktop {
         Ok(contents.text.unwrap_or_default())
     }
 
-    pub async fn write_clipboard(&self, text: &str) -> Result<()> {
+    pub async fn write_clipboard(&self, text: &str) -> Delivery {
+        // Another process may have the clipboard on loan, and would put the old text back.
+        let claim = or_refuse!(self.input_lock.claim(None, &Default::default()).await);
+        *self.clipboard_text.lock() = text.into();
+        let delivery = self.input("clipboard_write", json!({"text": text})).await;
+        claim.release();
+        delivery.map(Receipt::at_most_sent)
+    }
+
+    /// Writing the same text twice does no harm, so this is tried again like a read.
+    async fn put_on_clipboard(&self, text: &str) -> Result<()> {
+        *self.clipboard_text.lock() = text.into();
         self.ask("clipboard_write", json!({"text": text})).await.map(drop)
+    }
+
+    /// Lets what we put on the clipboard outlast the driver, if it is still there.
+    pub(super) async fn hand_over_clipboard(&self) {
+        let text = std::mem::take(&mut *self.clipboard_text.lock());
+        let is_ours = |now: Contents| now.is_plain() && now.text.as_ref() == Some(&text);
+        if !text.is_empty() && self.clipboard().await.is_ok_and(is_ours) {
+            self.driver.keep_clipboard(&text).await;
+        }
     }
 
     /// Puts `text` on the clipboard, if what is there now can be put back.
     pub(super) async fn borrow_clipboard(&self, text: &str) -> Result<Loan> {
-        let is_plain = |kind: &String| {
-            PLAIN_TEXT_TYPES.contains(&kind.as_str()) || kind.starts_with("text/plain")
-        };
         let original = match self.clipboard().await {
-            Ok(Contents { types, text })
-                if types.iter().all(is_plain) && (text.is_some() || types.is_empty()) =>
-            {
-                text
-            }
+            Ok(contents) if contents.is_plain() => contents.text,
             _ => bail!(
-                Unsupported,
-                "The clipboard holds something that could not be restored, and this driver cannot type such text, so nothing was sent. Use setValue."
+                ClipboardInUse,
+                "This needs the clipboard, which holds more than plain text and could not be restored, so nothing was sent."
             ),
         };
         let loan = Loan {
@@ -92,7 +115,7 @@ impl Desktop {
             original: Some(original.unwrap_or_default()),
             lent: text.to_owned(),
         };
-        self.write_clipboard(text).await?;
+        self.put_on_clipboard(text).await?;
         Ok(loan)
     }
 
@@ -103,20 +126,31 @@ impl Desktop {
                 .clipboard()
                 .await
                 .is_ok_and(|now| !now.types.is_empty() && now.text.as_deref() != Some(lent));
-        if is_replaced { Ok(()) } else { self.write_clipboard(original).await }
+        if is_replaced { Ok(()) } else { self.put_on_clipboard(original).await }
     }
 }
 
 impl Loan {
-    /// The text that the app puts on an emptied clipboard.
-    pub async fn await_copy(&mut self) -> Option<String> {
-        for _ in 0..COPY_POLLS {
+    /// The text that the app puts on an emptied clipboard within `limit`.
+    pub async fn await_copy(&mut self, limit: Duration) -> Option<String> {
+        let started = Instant::now();
+        while started.elapsed() < limit {
             match self.desktop.read_clipboard().await {
                 Ok(text) if !text.is_empty() => return Some(text),
                 _ => tokio::time::sleep(COPY_POLL).await,
             }
         }
         None
+    }
+
+    /// Whether what was copied is offered only as plain text.
+    pub async fn is_plain(&self) -> bool {
+        self.desktop.clipboard().await.is_ok_and(|contents| contents.is_plain())
+    }
+
+    /// Empties the clipboard for another copy.
+    pub async fn clear(&mut self) -> bool {
+        self.desktop.put_on_clipboard("").await.is_ok()
     }
 
     /// Whether the user's text is back.
@@ -134,7 +168,12 @@ impl Drop for Loan {
             (self.original.take(), tokio::runtime::Handle::try_current())
         {
             let (desktop, lent) = (self.desktop.clone(), std::mem::take(&mut self.lent));
-            runtime.spawn(async move { desktop.restore_clipboard(&lent, &original).await });
+            let restoring = async move {
+                // The app may be about to fetch what it was told to paste.
+                tokio::time::sleep(FETCH_WAIT).await;
+                desktop.restore_clipboard(&lent, &original).await
+            };
+            self.desktop.restorations.spawn_on(restoring, &runtime);
         }
     }
 }

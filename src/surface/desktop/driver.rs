@@ -2,8 +2,11 @@
 
 use async_trait::async_trait;
 use serde_json::Value;
+use std::path::Path;
 
 use crate::error::{Error, Result};
+
+const TESTED_VERSIONS: [&str; 2] = ["0.28.2", "0.37.0"];
 
 /// A connection to Cua Driver, or a replacement that answers the same tools.
 #[async_trait]
@@ -14,10 +17,32 @@ pub trait Driver: Send + Sync {
     /// Calls a tool once. An implementation must never repeat a call.
     async fn call(&self, tool: &str, arguments: Value) -> Result<Reply, CallFailure>;
 
+    /// The name and input schema of each tool. With none, the version says what the driver can do.
+    async fn tools(&self) -> Vec<(String, Value)> {
+        Vec::new()
+    }
+
+    /// The bundle id, or the desktop entry's id, of the app that the system opens `path` with.
+    async fn default_app(&self, _path: &Path) -> Option<String> {
+        None
+    }
+
+    /// Gives a document to an app that is running, where that is quicker than `launch_app`. False
+    /// if nothing was started.
+    async fn hand_over(&self, _launch_path: &str, _document: &Path) -> bool {
+        false
+    }
+
     /// On macOS, the id of the keyboard layout in use, if that is known.
     async fn keyboard_layout(&self) -> Option<String> {
         None
     }
+
+    /// Waits until pointer input that has been answered for is with its app, where that comes later.
+    async fn await_pointer(&self) {}
+
+    /// Has the clipboard keep `text` after the driver has ended, where it otherwise would not.
+    async fn keep_clipboard(&self, _text: &str) {}
 
     async fn close(&self) {}
 }
@@ -44,8 +69,17 @@ impl Profile {
 
     /// 0.37 and later: tokens follow their widget, and values are reported and read back.
     pub fn is_recent(&self) -> bool {
+        self.is_at_least(0, 37)
+    }
+
+    /// Whether it is one of the versions that jev-bot's tests are written for.
+    pub fn is_tested(&self) -> bool {
+        TESTED_VERSIONS.contains(&self.version.as_str())
+    }
+
+    pub(super) fn is_at_least(&self, major: u32, minor: u32) -> bool {
         let mut numbers = self.version.split('.').map_while(|part| part.parse::<u32>().ok());
-        (numbers.next(), numbers.next()) >= (Some(0), Some(37))
+        (numbers.next(), numbers.next()) >= (Some(major), Some(minor))
     }
 }
 

@@ -1,24 +1,24 @@
 //! Apps and windows: listing, choosing and launching them.
 
 use std::path::Path;
-use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::{CallFailure, Desktop};
-use crate::error::{Result, bail, fault};
-use crate::ui::text::{list, quote_short, suggestion};
-use crate::ui::{Rect, WindowId};
+use super::client::Desktop;
+use super::program::{own_program_names, program_names};
+use crate::access::App;
+use crate::failure::Result;
+use crate::place::{Place, WindowId};
+use crate::ui::{Maskable, Masker, Rect};
 
-const LAUNCH_WAIT: Duration = Duration::from_secs(15);
-/// How long a launch that shows only untitled windows may take to show a titled one.
-const TITLE_WAIT: Duration = Duration::from_secs(2);
-const LAUNCH_POLL: Duration = Duration::from_millis(40);
+/// Menus, tooltips and the status bar are at this level of the screen or above.
+const MENU_LAYER: i64 = 24;
 /// Anything thinner is a strip of toolbar or menu bar, not a window to work in.
 const MIN_WINDOW_SIDE: f64 = 64.0;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 pub struct AppInfo {
     pub pid: Option<u32>,
@@ -26,12 +26,15 @@ pub struct AppInfo {
     pub running: bool,
     pub active: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub bundle_id: Option<String>,
     #[serde(skip_serializing)]
-    launch_path: Option<String>,
+    #[cfg_attr(test, ts(skip))]
+    pub(super) launch_path: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 pub struct WindowInfo {
     pub pid: Option<u32>,
@@ -42,7 +45,11 @@ pub struct WindowInfo {
     pub is_on_screen: bool,
     pub bounds: Rect,
     #[serde(skip_serializing)]
+    #[cfg_attr(test, ts(skip))]
     pub z_index: Option<i64>,
+    #[serde(skip_serializing)]
+    #[cfg_attr(test, ts(skip))]
+    pub layer: Option<i64>,
 }
 
 fn empty_if_null<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
@@ -59,18 +66,46 @@ impl WindowInfo {
         let sizeable = self.bounds.width.min(self.bounds.height) >= MIN_WINDOW_SIDE;
         // The macOS driver draws its cursor in a clear window that fills the screen.
         let is_seen = sizeable && self.is_on_screen && self.app_name != "Cua Driver";
-        self.pid.is_some() && (!self.title.is_empty() || is_seen)
+        self.pid.is_some() && self.layer < Some(MENU_LAYER) && (!self.title.is_empty() || is_seen)
     }
 
-    pub fn line(&self) -> String {
-        let hidden = if self.is_on_screen { "" } else { " (not on screen)" };
-        let (app, title) = (quote_short(&self.app_name, 60), quote_short(&self.title, 100));
-        format!("{app} {title}{hidden}: {}", self.id().call())
+    /// The app that it belongs to, by all the names that `apps` and the system have for it.
+    pub fn app(&self, apps: &[AppInfo]) -> App {
+        let listed = apps.iter().filter(|app| app.pid.is_some() && app.pid == self.pid);
+        let mut names = vec![self.app_name.clone()];
+        names.extend(listed.flat_map(|app| app.app().names));
+        names.extend(self.pid.map(own_program_names).unwrap_or_default());
+        App { names, title: self.title.clone(), hosts_terminal: false }
+    }
+
+    pub fn place(&self) -> Place {
+        let (app, title) = (self.app_name.clone(), self.title.clone());
+        Place::Window { id: self.id(), app, title, is_on_screen: self.is_on_screen }
+    }
+}
+
+impl Maskable for WindowInfo {
+    fn mask(&mut self, masker: &Masker) {
+        self.app_name.mask(masker);
+        self.title.mask(masker);
+    }
+}
+
+impl Maskable for AppInfo {
+    fn mask(&mut self, masker: &Masker) {
+        self.name.mask(masker);
     }
 }
 
 impl AppInfo {
-    fn answers_to(&self, name: &str) -> bool {
+    pub fn app(&self) -> App {
+        let mut names: Vec<_> =
+            [self.name.clone()].into_iter().chain(self.bundle_id.clone()).collect();
+        names.extend(self.launch_path.as_deref().map(program_names).unwrap_or_default());
+        App { names, ..App::default() }
+    }
+
+    pub(super) fn answers_to(&self, name: &str) -> bool {
         let path = self.launch_path.as_deref();
         let program = path.and_then(|path| Path::new(path).file_stem()?.to_str());
         let name = name.trim_end_matches('/').to_lowercase();
@@ -105,112 +140,18 @@ impl Desktop {
         Ok(self.ask_for::<Listed>("list_windows", filter).await?.windows)
     }
 
-    pub async fn window(&self, pid: Option<u32>, window_id: u64) -> Result<WindowInfo> {
-        let windows = self.windows(None).await?;
-        let wanted = |w: &&WindowInfo| {
-            w.window_id == window_id && w.pid.is_some() && pid.is_none_or(|pid| w.pid == Some(pid))
-        };
-        windows.iter().find(wanted).cloned().ok_or_else(|| {
-            let open = list(windows.iter().filter(|w| w.is_real()).map(WindowInfo::line), "\n");
-            fault!(NotFound, "There is no such window. Open windows:\n{open}")
-        })
+    pub(super) async fn showing_windows(&self) -> Result<Vec<WindowInfo>> {
+        let mut windows = self.windows(None).await?;
+        windows.retain(|window| window.is_on_screen);
+        Ok(windows)
     }
 
-    /// The one window of the app with this name, bundle id or path, launching it if need be.
-    pub async fn app_window(&self, name: &str) -> Result<WindowInfo> {
-        let windows = self.windows(None).await?;
-        let lower = name.to_lowercase();
-        if let Some(found) =
-            only_window(name, windows.iter().filter(|w| w.app_name.to_lowercase() == lower))?
-        {
-            return Ok(found);
+    /// The window with this id. A sheet is used through the window that it belongs to.
+    pub async fn window(&self, pid: Option<u32>, window_id: u64) -> Result<Option<WindowId>> {
+        let windows = self.windows(pid).await?;
+        match windows.iter().find(|window| window.window_id == window_id && window.pid.is_some()) {
+            Some(window) => Ok(Some(self.owner_of(window, &windows).await.id())),
+            None => Ok(None),
         }
-        let apps = self.apps(&windows).await?;
-        let matching: Vec<_> = apps.iter().filter(|app| app.answers_to(name)).collect();
-        let owned =
-            windows.iter().filter(|window| matching.iter().any(|app| app.pid == window.pid));
-        if let Some(found) = only_window(name, owned)? {
-            return Ok(found);
-        }
-        let on_mac = self.profile().await?.is_mac();
-        let request = match matching.first() {
-            Some(AppInfo { bundle_id: Some(id), .. }) if on_mac => json!({"bundle_id": id}),
-            Some(AppInfo { launch_path: Some(path), .. }) if !on_mac => json!({"launch_path": path}),
-            _ => launch_by_path(name, on_mac).ok_or_else(|| {
-                let known = apps.iter().map(|app| app.name.as_str()).chain(windows.iter().map(|w| w.app_name.as_str()));
-                fault!(NotFound, "No app is named {}.{} cua.listApps() returns the installed ones; a full path also works.", quote_short(name, 80), suggestion(name, known))
-            })?,
-        };
-        self.launch(name, request, &windows).await
-    }
-
-    async fn launch(
-        &self,
-        name: &str,
-        request: Value,
-        before: &[WindowInfo],
-    ) -> Result<WindowInfo> {
-        let launched = match self.call("launch_app", request).await {
-            Ok(reply) if reply.failed() => return Err(reply.refusal()),
-            Ok(reply) => reply.data,
-            Err(CallFailure::Lost(error) | CallFailure::NotSent(error)) => return Err(error),
-        };
-        let pid = launched["pid"].as_u64();
-        // A launcher may hand over to another process, so a new window with its name counts too.
-        let names = [Some(name), launched["name"].as_str()].map(|name| name.map(str::to_lowercase));
-        let is_ours = |window: &&WindowInfo| {
-            let is_new = before.iter().all(|old| old.window_id != window.window_id);
-            window.pid.map(u64::from) == pid
-                || (is_new && names.contains(&Some(window.app_name.to_lowercase())))
-        };
-        let started = Instant::now();
-        while started.elapsed() < LAUNCH_WAIT {
-            let windows = self.windows(None).await?;
-            match only_window(name, windows.iter().filter(is_ours))? {
-                Some(window) if !window.title.is_empty() || started.elapsed() > TITLE_WAIT => {
-                    return Ok(window);
-                }
-                _ => tokio::time::sleep(LAUNCH_POLL).await,
-            }
-        }
-        bail!(
-            Timeout,
-            "{} was launched but has shown no window. Check cua.getState() in a moment.",
-            quote_short(name, 80)
-        )
-    }
-}
-
-/// The driver would run any name as a command, so only a full path is launched unlisted.
-fn launch_by_path(name: &str, on_mac: bool) -> Option<Value> {
-    let path = Path::new(name);
-    match (path.is_absolute(), on_mac) {
-        (false, _) => None,
-        (true, true) => {
-            Some(json!({"name": path.file_stem()?.to_str()?})).filter(|_| path.is_dir())
-        }
-        // It splits a launch path at spaces, and what follows would become arguments.
-        (true, false) => Some(json!({"launch_path": name}))
-            .filter(|_| path.is_file() && !name.contains(char::is_whitespace)),
-    }
-}
-
-fn only_window<'a>(
-    name: &str,
-    windows: impl Iterator<Item = &'a WindowInfo>,
-) -> Result<Option<WindowInfo>> {
-    let rank = |window: &WindowInfo| (window.is_on_screen, !window.title.is_empty());
-    let mut windows: Vec<_> = windows.filter(|window| window.is_real()).collect();
-    let best = windows.iter().map(|window| rank(window)).max();
-    windows.retain(|window| Some(rank(window)) == best);
-    match windows[..] {
-        [] => Ok(None),
-        [only] => Ok(Some(only.clone())),
-        _ => bail!(
-            Ambiguous,
-            "{} has several windows. Choose one:\n{}",
-            quote_short(name, 80),
-            list(windows.iter().map(|w| w.line()), "\n")
-        ),
     }
 }

@@ -3,15 +3,17 @@
 //! It escapes nothing, so an app's text can imitate a row. Actionable elements therefore come
 //! only from the structured list, which also tells how many lines each one's content covers.
 
-use super::tree::Listed;
+use super::listed::{Attributes, Listed};
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Row<'a> {
-    /// The element at this position of the structured list, and its `id=` attribute.
+    /// The element at this position of the structured list, and what its row adds to that.
     Listed {
         position: usize,
-        identifier: Option<&'a str>,
+        attributes: Attributes<'a>,
     },
+    /// The element at this position of the list, for which the driver wrote no row.
+    Unwritten(usize),
     Plain {
         depth: usize,
         role: &'a str,
@@ -28,16 +30,12 @@ pub(super) fn rows<'a>(markdown: &'a str, listed: &[Listed]) -> Vec<Row<'a>> {
         let line = take_line(&mut rest);
         let Some((depth, body)) = row_start(line) else { continue };
         if let Some(index) = index_of(body) {
-            let Some(element) = listed.get(next).filter(|element| element.element_index == index)
-            else {
-                continue;
-            };
-            skip_content(&mut rest, element);
-            rows.push(Row::Listed {
-                position: next,
-                identifier: identifier(&record[..record.len() - rest.len()]),
-            });
-            next += 1;
+            let Some(position) = position_of(index, listed, next) else { continue };
+            rows.extend((next..position).map(Row::Unwritten));
+            skip_content(&mut rest, &listed[position]);
+            let attributes = attributes(&record[..record.len() - rest.len()]);
+            rows.push(Row::Listed { position, attributes });
+            next = position + 1;
             continue;
         }
         let body_at = line.len() - body.len();
@@ -47,9 +45,8 @@ pub(super) fn rows<'a>(markdown: &'a str, listed: &[Listed]) -> Vec<Row<'a>> {
         while opens_quote && !rest.is_empty() {
             let mut after = rest;
             let following = row_start(take_line(&mut after)).map(|(_, body)| index_of(body));
-            let is_next_listed = following
-                .flatten()
-                .is_some_and(|i| listed.get(next).is_some_and(|e| e.element_index == i));
+            let is_next_listed =
+                following.flatten().and_then(|index| position_of(index, listed, next)).is_some();
             let closed = consumed(rest).ends_with(['"', ')']);
             if is_next_listed || (closed && (following.is_some() || rest.starts_with('\n'))) {
                 break;
@@ -59,8 +56,24 @@ pub(super) fn rows<'a>(markdown: &'a str, listed: &[Listed]) -> Vec<Row<'a>> {
         let (role, text) = role_and_text(consumed(rest));
         rows.push(Row::Plain { depth, role, text });
     }
-    rows.extend((next..listed.len()).map(|position| Row::Listed { position, identifier: None }));
+    rows.extend((next..listed.len()).map(Row::Unwritten));
     rows
+}
+
+/// Where the element with `index` is listed, if its row may come next. The driver leaves out the
+/// row of a text that repeats its parent. Nothing else may be passed over, or an app's text could
+/// pose as a later row.
+fn position_of(index: u64, listed: &[Listed], next: usize) -> Option<usize> {
+    let is_passed = |it: &&Listed| it.element_index < index && it.role == "AXStaticText";
+    let position = next + listed[next..].iter().take_while(is_passed).count();
+    (listed.get(position)?.element_index == index).then_some(position)
+}
+
+pub(super) fn has_sheet(markdown: &str) -> bool {
+    markdown.lines().filter_map(row_start).any(|(depth, body)| {
+        let unnumbered = body.strip_prefix('[').and_then(|rest| rest.split_once("] "));
+        depth == 1 && unnumbered.map_or(body, |(_, rest)| rest).starts_with("AXSheet")
+    })
 }
 
 fn take_line<'a>(rest: &mut &'a str) -> &'a str {
@@ -97,13 +110,17 @@ fn skip_content(rest: &mut &str, element: &Listed) {
     }
 }
 
-fn identifier(record: &str) -> Option<&str> {
-    let attributes = record.rsplit_once(" [id=")?.1;
-    [" help=", " actions=", "]"]
-        .iter()
-        .filter_map(|end| attributes.find(end))
-        .min()
-        .map(|end| &attributes[..end])
+/// macOS ends a row with `[id=… help="…" actions=[…]]`, each part optional.
+fn attributes(record: &str) -> Attributes<'_> {
+    let own =
+        record.rsplit_once("actions=[").map_or(record.trim_end_matches([']', '\n']), |it| it.0);
+    let (own, help) = own.rsplit_once("help=\"").unwrap_or((own, ""));
+    let (head, identifier) = own.rsplit_once(" [id=").unwrap_or((own, ""));
+    Attributes {
+        identifier: identifier.trim_end(),
+        help: help.trim_end().trim_end_matches('"'),
+        is_titled: head.contains(['"', '(']),
+    }
 }
 
 /// Linux writes `role = "text"`. macOS writes `Role "title" = "value" (description)`, each
@@ -163,6 +180,54 @@ mod tests {
         );
     }
 
+    #[test]
+    fn only_static_text_may_be_missing_from_the_rows() {
+        let positions = |role: &str| -> Vec<_> {
+            let listed = [(0, "AXLink"), (1, role), (2, "AXButton")];
+            let listed = listed.map(|(element_index, role)| Listed {
+                element_index,
+                role: role.into(),
+                ..Listed::default()
+            });
+            let markdown =
+                "- [0] AXLink\n- AXStaticText = \"a\"\n- [2] AXButton\n- AXStaticText = \"b\"\n";
+            let position = |row| {
+                if let Row::Listed { position, .. } | Row::Unwritten(position) = row {
+                    position
+                } else {
+                    9
+                }
+            };
+            rows(markdown, &listed).into_iter().map(position).collect()
+        };
+        assert_eq!(positions("AXStaticText"), [0, 9, 1, 2, 9]);
+        assert_eq!(positions("AXButton"), [0, 9, 9, 1, 2]);
+    }
+
+    #[test]
+    fn a_row_gives_its_identifier_and_help() {
+        let table = [
+            (
+                "- [1] AXButton (Clear) [id=AllClear help=\"Hold it\" actions=[press]]\n",
+                "AllClear",
+                "Hold it",
+                true,
+            ),
+            (
+                "- [1] AXTextArea [id=First Text View actions=[showmenu]]\n",
+                "First Text View",
+                "",
+                false,
+            ),
+            ("- [1] AXTextField [id=name]\n", "name", "", false),
+            ("- [1] AXButton [id= actions=[press]]\n", "", "", false),
+            ("- [1] AXButton [help=\"Zoom\" actions=[press]]\n", "", "Zoom", false),
+        ];
+        for (row, identifier, help, is_titled) in table {
+            assert_eq!(attributes(row), Attributes { identifier, help, is_titled });
+        }
+    }
+
     proptest! {
         #![proptest_config(crate::seeded(4000))]
 
@@ -172,7 +237,7 @@ mod tests {
             values in prop::collection::vec("[a\n\"é-]{0,5}", 0..4),
         ) {
             let listed: Vec<_> = (0..).zip(&values).map(|(index, value)| listed(index, value)).collect();
-            let position = |row| if let Row::Listed { position, .. } = row { Some(position) } else { None };
+            let position = |row| if let Row::Listed { position, .. } | Row::Unwritten(position) = row { Some(position) } else { None };
             let positions: Vec<_> = rows(&markdown, &listed).into_iter().filter_map(position).collect();
             prop_assert_eq!(positions, (0..listed.len()).collect::<Vec<_>>());
         }

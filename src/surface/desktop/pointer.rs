@@ -1,292 +1,245 @@
-//! Clicks, drags and scrolling in a native window.
+//! Clicks, drags and scrolling at pixels of a native window.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use serde_json::{Value, json};
 
-use super::Window;
-use super::keyboard::Focus;
-use super::tree::MAC_ACTIONS;
-use super::window::token;
-use crate::error::{Code, Result, bail, fault};
-use crate::ui::text::quote_short;
-use crate::ui::{
-    Button, Chord, Click, Direction, Effect, Element, Key, Locator, Modifiers, Point, Receipt,
-    Rect, Role, Spot,
-};
+use super::inventory::WindowInfo;
+use super::link::{Link, token};
+use super::reader::Reader;
+use super::verdict::window_closed;
+use crate::command::{Click, Delivery, Direction, Receipt, first_part, or_refuse, refuse};
+use crate::failure::{Cause, Result, bail, fault};
+use crate::surface::input::Spot;
+use crate::surface::shot::{Shot, shot_with};
+use crate::sync::Lock;
+use crate::ui::{Element, Locator, Modifiers, Point, Rect};
 
 const DRAG_MS: u32 = 200;
+const LEG_MS: u32 = 40;
+const LEG_STEPS: u32 = 4;
 /// Where in a frame to aim, as fractions. The centre is passed over for one that the window cuts.
 const PROBES: [(f64, f64); 5] = [(0.5, 0.5), (0.5, 0.1), (0.15, 0.5), (0.85, 0.5), (0.5, 0.9)];
-const MAX_NOTCHES: f64 = 50.0;
-/// The Linux driver sends one wheel notch for a page. GTK and Qt need about this many.
-const LINUX_NOTCHES_PER_PAGE: f64 = 7.0;
-/// macOS scrolls 120 points a line and 600 a page.
-const MAC_NOTCHES_PER_PAGE: f64 = 5.0;
+const MAX_NOTCHES: u32 = 50;
 
-/// The geometry of a screenshot, which may be Retina-scaled and then shrunk.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Shot {
-    pub bounds: Rect,
-    pub width: f64,
-    pub height: f64,
+pub struct Pointer {
+    link: Arc<Link>,
+    reader: Arc<Reader>,
+    /// The screenshot that `[x, y]` targets refer to.
+    shot: Lock<Option<Shot<Rect>>>,
 }
 
-impl Shot {
+/// A screenshot may be Retina-scaled and then shrunk, so its pixels are not the screen's points.
+impl Shot<Rect> {
     fn pixel_of(&self, screen: Point) -> Point {
         Point {
-            x: ((screen.x - self.bounds.x) * self.width / self.bounds.width).floor(),
-            y: ((screen.y - self.bounds.y) * self.height / self.bounds.height).floor(),
+            x: ((screen.x - self.showing.x) * self.width / self.showing.width).floor(),
+            y: ((screen.y - self.showing.y) * self.height / self.showing.height).floor(),
         }
     }
 
     fn screen_point_of(&self, pixel: Point) -> Point {
         Point {
-            x: self.bounds.x + pixel.x * self.bounds.width / self.width,
-            y: self.bounds.y + pixel.y * self.bounds.height / self.height,
+            x: self.showing.x + pixel.x * self.showing.width / self.width,
+            y: self.showing.y + pixel.y * self.showing.height / self.height,
         }
     }
 }
 
-impl Window {
-    pub(super) async fn click_element(
-        &self,
-        element: &Element,
-        click: Click,
-        foreground: bool,
-    ) -> Result<Receipt> {
-        let on_mac = self.profile.is_mac();
-        if element.role.is_menu_entry() && click != Click::PLAIN {
-            bail!(InvalidArgument, "A menu entry takes only a plain click, so nothing was sent.");
-        }
-        if let Locator::MenuPath(path) = &element.locator {
-            return self.invoke_menu(path).await;
-        }
-        let by_token = json!({"element_token": token(element)?});
-        if element.role == Role::MenuItem && !on_mac {
-            return self.click_open_menu_item(element).await;
-        }
-        // In a row, such as a file's in Finder, the name is a field and a click selects the row.
-        let is_lone_field = element.role.is_editable() && !element.in_row;
-        if click == Click::PLAIN && is_lone_field && on_mac && !foreground {
-            // Pressing a field takes 800 ms there and does not focus it. Typing by token does.
-            return Ok(Receipt::unneeded(
-                Effect::Unverifiable,
-                "typing and keys now go to this field",
-            ));
-        }
-        if on_mac && click == (Click { button: Button::Right, ..Click::PLAIN }) {
-            return self.send("right_click", by_token, foreground).await;
-        }
-        // A token ignores counts and modifiers, and on an old driver "clicking" a field submits it.
-        let presses = on_mac || element.actions.iter().any(|action| action == "AXPress");
-        if click == Click::PLAIN && presses && !element.role.is_editable() {
-            // When a press fails on macOS, the driver selects the row instead and confirms that.
-            return self.send("click", by_token, foreground).await.map(Receipt::at_most_sent);
-        }
-        let receipt = self.click_pixels(Spot::Element(element), click, foreground).await?;
-        if is_lone_field && click.button == Button::Left {
-            self.state.lock().focused = Some(Focus::on(element));
-        }
-        Ok(receipt)
+impl Pointer {
+    pub fn new(link: Arc<Link>, reader: Arc<Reader>) -> Self {
+        Self { link, reader, shot: Lock::default() }
     }
 
-    /// GTK runs a pressed item inside its accessibility handler, and answers nothing while a
-    /// dialog that the item opens is up. A real click avoids that. Menus lie outside the window.
-    async fn click_open_menu_item(&self, item: &Element) -> Result<Receipt> {
-        let Some(frame) = item.frame else {
-            bail!(
-                Refused,
-                "{} is in a closed menu, so nothing was sent. Use menu(), or setValue() on its pop-up.",
-                item.title()
-            );
-        };
-        let Point { x, y } = frame.centre();
-        self.note_input();
-        self.desktop
-            .input("click", json!({"scope": "desktop", "x": x.floor(), "y": y.floor()}))
-            .await
+    /// Makes later points refer to this screenshot.
+    pub fn remember(&self, shot: Shot<Rect>) {
+        *self.shot.lock() = Some(shot);
     }
 
-    pub(super) async fn click_pixels(
-        &self,
-        spot: Spot<'_>,
-        click: Click,
-        foreground: bool,
-    ) -> Result<Receipt> {
-        if self.profile.is_mac() && click.modifiers != Modifiers::NONE {
-            self.require_foreground(foreground, "A click with held keys")?;
+    pub async fn click(&self, spot: Spot<'_>, click: Click, foreground: bool) -> Delivery {
+        if click.modifiers != Modifiers::NONE {
+            or_refuse!(self.require_foreground(foreground, "A click with held keys"));
         }
-        let [Point { x, y }] = self.aim([spot], foreground).await?;
+        let [Point { x, y }] = or_refuse!(self.aim([spot], foreground).await);
         let mut request = json!({"x": x, "y": y, "button": click.button, "count": click.count});
         if click.modifiers != Modifiers::NONE {
-            request["modifier"] = self.modifier_names(click.modifiers).into();
+            request["modifier"] = self.link.modifier_names(click.modifiers).into();
         }
         self.send_pointer("click", request, foreground).await
     }
 
-    pub(super) async fn drag(
+    /// A plain click at the middle of the element. The driver checks that no other is there.
+    pub async fn click_token(&self, element: &Element) -> Delivery {
+        let request = json!({"element_token": or_refuse!(token(element))});
+        let middle: Vec<_> = element.frame.iter().map(Rect::centre).collect();
+        or_refuse!(self.uncover(&middle, true).await);
+        self.send_pointer("click", request, true).await.map(Receipt::at_most_sent)
+    }
+
+    /// `path` has where it starts, the places that it passes, and where it ends.
+    pub async fn drag(
         &self,
-        from: Spot<'_>,
-        to: Spot<'_>,
+        path: &[Spot<'_>],
+        modifiers: Modifiers,
         foreground: bool,
-    ) -> Result<Receipt> {
-        self.require_foreground(foreground, "Dragging")?;
-        let [from, to] = self.aim([from, to], foreground).await?;
-        let request = json!({"from_x": from.x, "from_y": from.y, "to_x": to.x, "to_y": to.y, "duration_ms": DRAG_MS});
+    ) -> Delivery {
+        if !self.link.features.chooses_and_drags || modifiers != Modifiers::NONE {
+            or_refuse!(self.require_foreground(foreground, "Such a drag"));
+        }
+        let points = or_refuse!(self.aim_all(path, foreground).await);
+        let [from, to] = points[..] else { return self.drag_along(&points, modifiers).await };
+        let mut request = json!({"from_x": from.x, "from_y": from.y, "to_x": to.x, "to_y": to.y, "duration_ms": DRAG_MS});
+        if modifiers != Modifiers::NONE {
+            request["modifier"] = self.link.modifier_names(modifiers).into();
+        }
         self.send_pointer("drag", request, foreground).await
     }
 
-    pub(super) async fn scroll(
+    /// The driver holds a button only by synthetic events, which toolkits that have a tree drop.
+    async fn drag_along(&self, points: &[Point], modifiers: Modifiers) -> Delivery {
+        let is_heard =
+            self.link.is_opaque.load(Ordering::Relaxed) && self.link.features.holds_buttons;
+        if !is_heard || modifiers != Modifiers::NONE {
+            refuse!(
+                Unsupported,
+                "The driver can drag here only in a straight line, so nothing was sent. Make one drag for each leg."
+            );
+        }
+        let send = |tool, arguments| self.link.desktop.input(tool, self.link.addressed(arguments));
+        self.link.note_input();
+        let mut receipt = first_part!(
+            send("mouse_button_down", json!({"x": points[0].x, "y": points[0].y})).await
+        );
+        for Point { x, y } in &points[1..] {
+            let leg = json!({"x": x, "y": y, "duration_ms": LEG_MS, "steps": LEG_STEPS});
+            receipt = send("mouse_drag", leg).await.after_earlier_part();
+            if receipt.is_doubtful() {
+                break;
+            }
+        }
+        let released = send("mouse_button_up", json!({})).await.after_earlier_part();
+        if receipt.is_doubtful() { receipt } else { released }.into()
+    }
+
+    /// Moves the user's own pointer, since apps take no notice of the driver's.
+    pub async fn hover(&self, spot: Spot<'_>, foreground: bool) -> Delivery {
+        or_refuse!(self.require_foreground(foreground, "Hovering"));
+        if foreground && self.link.id.is_some() {
+            first_part!(self.link.activate().await);
+        }
+        let [mut point] = or_refuse!(self.aim([spot], true).await);
+        if self.link.id.is_some() {
+            let (_, window) = or_refuse!(self.link.screenshot().await);
+            point = or_refuse!(self.link.screen().await).pixel_of(window.screen_point_of(point));
+        }
+        self.link.note_input();
+        self.link
+            .desktop
+            .input("move_cursor", json!({"scope": "desktop", "x": point.x, "y": point.y}))
+            .await
+    }
+
+    pub async fn scroll(
         &self,
         at: Option<Spot<'_>>,
         direction: Direction,
         pages: f64,
         foreground: bool,
-    ) -> Result<Receipt> {
-        let per_page =
-            if self.profile.is_mac() { MAC_NOTCHES_PER_PAGE } else { LINUX_NOTCHES_PER_PAGE };
+    ) -> Delivery {
+        let place = or_refuse!(self.place_to_scroll(at, foreground).await);
+        let notches = (pages * self.link.dialect.notches_per_page).round().max(1.0) as u32;
+        let turn = |done: u32| {
+            let mut request = place.clone();
+            (request["direction"], request["by"]) = (json!(direction), "line".into());
+            request["amount"] = (notches - done).min(MAX_NOTCHES).into();
+            self.send_pointer("scroll", request, foreground)
+        };
+        let mut receipt = first_part!(turn(0).await);
+        for done in (MAX_NOTCHES..notches).step_by(MAX_NOTCHES as usize) {
+            receipt = first_part!(Delivery::Sent(turn(done).await.after_earlier_part()));
+        }
+        receipt.into()
+    }
+
+    async fn place_to_scroll(&self, at: Option<Spot<'_>>, foreground: bool) -> Result<Value> {
+        // In the background, the wheel can be turned over an element with no screenshot to aim by.
+        if let Some(Element { locator: Locator::Token(token), frame: Some(frame), .. }) =
+            at.and_then(Spot::element)
+            && frame.clipped_to(&self.reader.bounds()) == Some(*frame)
+            && !(foreground || self.link.dialect.may_take_foreground)
+        {
+            return Ok(json!({"element_token": token}));
+        }
         // With no place named, the driver would press keys instead.
-        let whole = Element { frame: Some(self.state.lock().info.bounds), ..Element::default() };
+        let whole = Element { frame: Some(self.link.info.lock().bounds), ..Element::default() };
         let [Point { x, y }] = self.aim([at.unwrap_or(Spot::Element(&whole))], foreground).await?;
-        let mut notches = (pages * per_page).round().max(1.0);
-        let mut receipt = None;
-        while notches > 0.0 && !receipt.as_ref().is_some_and(Receipt::is_doubtful) {
-            let amount = notches.min(MAX_NOTCHES);
-            let request = json!({"x": x, "y": y, "direction": direction, "by": "line", "amount": amount as u32});
-            receipt = Some(continued(
-                receipt.is_some(),
-                self.send_pointer("scroll", request, foreground).await,
-            )?);
-            notches -= amount;
-        }
-        Ok(receipt.expect("at least one notch"))
-    }
-
-    pub(super) async fn secondary(
-        &self,
-        element: &Element,
-        name: &str,
-        foreground: bool,
-    ) -> Result<Receipt> {
-        let simplified =
-            |name: &str| name.trim_start_matches("AX").to_lowercase().replace([' ', '_'], "");
-        let offered = |action: &str| {
-            element.actions.iter().any(|own| own == action) || action == "AXShowMenu"
-        };
-        let Some((action, word)) = MAC_ACTIONS
-            .into_iter()
-            .find(|(action, _)| simplified(action) == simplified(name) && offered(action))
-        else {
-            let possible: Vec<_> = MAC_ACTIONS
-                .iter()
-                .map(|(action, _)| *action)
-                .filter(|action| offered(action))
-                .collect();
-            bail!(
-                InvalidArgument,
-                "{} has no action {}. It has: {}.",
-                element.title(),
-                quote_short(name, 40),
-                possible.join(", ")
-            );
-        };
-        match action {
-            "AXPress" => self.click_element(element, Click::PLAIN, foreground).await,
-            "AXShowMenu" => {
-                self.click_element(
-                    element,
-                    Click { button: Button::Right, ..Click::PLAIN },
-                    foreground,
-                )
-                .await
-            }
-            _ if self.profile.is_mac() => {
-                self.send(
-                    "click",
-                    json!({"element_token": token(element)?, "action": word}),
-                    foreground,
-                )
-                .await
-            }
-            _ => self.press(Some(element), Chord::plain(Key::Return), foreground).await,
-        }
-    }
-
-    pub(super) fn modifier_names(&self, modifiers: Modifiers) -> Vec<&'static str> {
-        let on_mac = self.profile.is_mac();
-        modifiers.resolved(on_mac).names(if on_mac { "cmd" } else { "super" })
+        Ok(json!({"x": x, "y": y}))
     }
 
     fn require_foreground(&self, foreground: bool, what: &str) -> Result<()> {
-        if self.profile.is_mac() && self.id.is_some() && !foreground {
-            bail!(
-                NeedsForeground,
-                "{what} needs the window in front, so nothing was sent. Pass {{foreground: true}}."
-            );
+        if !self.link.dialect.may_take_foreground && self.link.id.is_some() && !foreground {
+            bail!(NeedsForeground, "{what} needs the window in front, so nothing was sent.");
         }
         Ok(())
     }
 
     /// In the background, X11 can only send synthetic events that toolkits drop, and the
     /// driver reports them as delivered.
-    async fn send_pointer(&self, tool: &str, request: Value, foreground: bool) -> Result<Receipt> {
-        self.send(tool, request, foreground || !self.profile.is_mac()).await
+    async fn send_pointer(&self, tool: &str, request: Value, foreground: bool) -> Delivery {
+        let foreground = foreground || self.link.dialect.may_take_foreground;
+        let delivery = self.link.send(tool, request, foreground).await;
+        if matches!(delivery, Delivery::Sent(_)) {
+            self.link.desktop.driver.await_pointer().await;
+        }
+        delivery
     }
 
     /// The screenshot pixels for `spots`, checked against the window as it is now.
-    async fn aim<const N: usize>(
+    pub async fn aim<const N: usize>(
         &self,
         spots: [Spot<'_>; N],
         foreground: bool,
     ) -> Result<[Point; N]> {
-        let seen = self.state.lock().shot;
-        for spot in spots {
-            let Spot::Point(point) = spot else { continue };
-            let Some(Shot { width, height, .. }) = seen else {
-                bail!(
-                    InvalidArgument,
-                    "[x, y] means pixels of the latest screenshot, and there is none. Call getScreenshot() first."
-                );
-            };
-            if !(Rect { x: 0.0, y: 0.0, width, height }).contains(point) {
-                bail!(
-                    InvalidArgument,
-                    "[{}, {}] is outside the {width}x{height} screenshot, so nothing was sent.",
-                    point.x,
-                    point.y
-                );
+        Ok(self.aim_all(&spots, foreground).await?.try_into().expect("there is one for each spot"))
+    }
+
+    async fn aim_all(&self, spots: &[Spot<'_>], foreground: bool) -> Result<Vec<Point>> {
+        let seen = *self.shot.lock();
+        for &spot in spots {
+            if let Spot::Point(point) = spot {
+                shot_with(seen, point)?;
             }
         }
         // The driver converts pixels by its own latest capture, so this one must be ours.
-        let (_, now) = self.screenshot().await?;
-        let mut pixels = [Point::default(); N];
-        for (pixel, spot) in pixels.iter_mut().zip(spots) {
+        let (_, now) = self.link.screenshot().await?;
+        let mut pixels = vec![Point::default(); spots.len()];
+        for (pixel, &spot) in pixels.iter_mut().zip(spots) {
             *pixel = match spot {
                 Spot::Point(point) if seen == Some(now) => point,
                 Spot::Point(_) => bail!(
-                    Stale,
-                    "The window has moved or changed size since the screenshot, so nothing was sent. Call getScreenshot() again."
+                    StaleScreenshot,
+                    "The window has moved or changed size since the screenshot, so nothing was sent."
                 ),
                 Spot::Element(element) => self.pixel_of(element, &now)?,
             };
         }
-        if self.id.is_some() {
-            self.uncover(&pixels.map(|pixel| now.screen_point_of(pixel)), foreground).await?;
+        if self.link.id.is_some() {
+            let points: Vec<_> = pixels.iter().map(|&pixel| now.screen_point_of(pixel)).collect();
+            self.uncover(&points, foreground).await?;
         }
         Ok(pixels)
     }
 
-    fn pixel_of(&self, element: &Element, now: &Shot) -> Result<Point> {
-        if element.locator != Locator::None && self.state.lock().read_bounds != now.bounds {
+    fn pixel_of(&self, element: &Element, now: &Shot<Rect>) -> Result<Point> {
+        if element.locator != Locator::None && self.reader.bounds() != now.showing {
             bail!(Stale, "The window has moved since it was read, so nothing was sent. Try again.");
         }
-        let visible = element.frame.and_then(|frame| frame.clipped_to(&now.bounds));
+        let visible = element.frame.and_then(|frame| frame.clipped_to(&now.showing));
         // A frame is not cut to its scroll view, so part of it may lie under other controls.
-        let controls = &self.state.lock().controls;
         let is_clear = |point: &Point| {
             element.locator == Locator::None
-                || controls
-                    .iter()
-                    .all(|(other, frame)| *other == element.locator || !frame.contains(*point))
+                || !self.reader.has_other_control_at(*point, &element.locator)
         };
         let probes = visible.into_iter().flat_map(|frame| {
             PROBES.map(|(across, down)| Point {
@@ -296,16 +249,17 @@ impl Window {
         });
         let overflows = visible != element.frame;
         probes.skip(usize::from(overflows)).find(is_clear).map(|point| now.pixel_of(point)).ok_or_else(|| {
-            fault!(Refused, "{} has no clear place on screen, so nothing was sent. Scroll to it, or use getScreenshot() and an [x, y] target.", element.title())
+            fault!(OutOfReach, "{} has no clear place on screen, so nothing was sent. It may need scrolling to.", element.title())
         })
     }
 
     /// Makes sure that no other window would receive input at `points`.
     async fn uncover(&self, points: &[Point], foreground: bool) -> Result<()> {
-        let may_raise = foreground || !self.profile.is_mac();
+        let may_raise = foreground || self.link.dialect.may_take_foreground;
         match self.ensure_uncovered(points, may_raise).await {
-            Err(error) if error.code == Code::Refused && may_raise => {
-                self.activate().await?;
+            Err(failure) if failure.cause == Cause::Covered && may_raise => {
+                // Raising the window is no input to it, and the check below says whether it worked.
+                let _ = self.link.activate().await;
                 self.ensure_uncovered(points, may_raise).await
             }
             result => result,
@@ -314,32 +268,33 @@ impl Window {
 
     /// Background input on macOS is posted to the app, so only its own windows can get it.
     async fn ensure_uncovered(&self, points: &[Point], any_app: bool) -> Result<()> {
-        let windows = self.desktop.windows(None).await?;
-        let Some(own) = windows.iter().find(|window| Some(window.id()) == self.id) else {
-            return Err(super::verdict::window_closed());
-        };
-        let covering = windows.iter().find(|other| {
-            other.is_on_screen
-                && other.is_real()
-                && (any_app || other.pid == own.pid)
-                && other.z_index.zip(own.z_index).is_some_and(|(theirs, ours)| theirs > ours)
-                && points.iter().any(|point| other.bounds.contains(*point))
+        let own_app =
+            self.link.id.map(|id| id.pid).filter(|_| self.link.dialect.has_sheets_and_panels);
+        let mut listings = vec![self.link.desktop.windows(own_app).await?];
+        if own_app.is_some() && any_app {
+            listings.push(self.link.desktop.windows(None).await?);
+        }
+        let is_own = |window: &&WindowInfo| Some(window.id()) == self.link.id;
+        if !listings[0].iter().any(|window| is_own(&window)) {
+            return Err(window_closed());
+        }
+        // A window's place in the stack can be compared only within one listing.
+        let covering = listings.iter().find_map(|windows| {
+            let own = windows.iter().find(is_own)?;
+            windows.iter().find(|other| {
+                other.is_on_screen
+                    && other.is_real()
+                    && !self.reader.is_own_sheet(other)
+                    && other.z_index.zip(own.z_index).is_some_and(|(theirs, ours)| theirs > ours)
+                    && points.iter().any(|point| other.bounds.contains(*point))
+            })
         });
         match covering {
-            Some(other) => bail!(
-                Refused,
-                "Another window covers that point, so nothing was sent: {}",
-                other.line()
-            ),
+            Some(other) => {
+                Err(fault!(Covered, "Another window covers that point, so nothing was sent:")
+                    .with_places([other.place()]))
+            }
             None => Ok(()),
         }
-    }
-}
-
-/// Once part of an input has been sent, a refusal of the rest is no longer "nothing was sent".
-pub(super) fn continued(begun: bool, result: Result<Receipt>) -> Result<Receipt> {
-    match result {
-        Err(error) if begun => Ok(Receipt::partial(format!("it stopped partway: {}", error.code))),
-        result => result,
     }
 }

@@ -1,6 +1,6 @@
 //! `cua-driver mcp` as a subprocess, started on first use and again after it fails.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -9,7 +9,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use rmcp::model::{
     CallToolRequestParams, CallToolResult, ClientCapabilities, ClientConfig, ContentBlock,
-    Implementation, ProtocolVersion,
+    Implementation, ProtocolVersion, Tool,
 };
 use rmcp::service::RunningService;
 use rmcp::transport::async_rw::AsyncRwTransport;
@@ -19,15 +19,20 @@ use tokio::process::Child;
 use tokio::sync::{Mutex, OwnedMutexGuard, oneshot};
 use tokio::time::timeout;
 
-use super::{CallFailure, Driver, Platform, Profile, Reply, layout};
+use super::driver::{CallFailure, Driver, Platform, Profile, Reply};
+use super::linux::keeper;
+use super::macos::layout;
+use super::program::default_app;
 use crate::child::StderrTail;
-use crate::error::{Result, fault};
+use crate::error::Result;
+use crate::failure::fault;
 use crate::settings::{ChildEnvironment, Settings};
 use crate::ui::text::excerpt;
 
 const MAC_APP: &str = "/Applications/CuaDriver.app/Contents/MacOS/cua-driver";
 /// The relay on macOS may spend ten seconds starting its daemon.
 const START_LIMIT: Duration = Duration::from_secs(15);
+const LIST_LIMIT: Duration = Duration::from_secs(2);
 const CALL_LIMIT: Duration = Duration::from_secs(25);
 /// Time for an abandoned call to finish, so that no key or button is left held down.
 const GRACE: Duration = Duration::from_millis(250);
@@ -61,7 +66,7 @@ impl DriverProcess {
     fn executable(&self) -> Result<PathBuf> {
         (self.executable.clone())
             .or_else(|| which::which(MAC_APP).or_else(|_| which::which("cua-driver")).ok())
-            .ok_or_else(|| fault!(Unavailable, "Cua Driver is not installed. Install it (see jev-bot's README) or set CUA_DRIVER_BIN."))
+            .ok_or_else(|| fault!(Unavailable, "Cua Driver is not installed. Install it (see jev-bot's README) or set CUA_DRIVER_BIN.").into())
     }
 
     /// Holds a live connection.
@@ -121,8 +126,9 @@ impl DriverProcess {
             let said = stderr.finish().await;
             return Err(fault!(
                 Unavailable,
-                "Cua Driver did not start. {said} Run `jev-bot doctor`."
-            ));
+                "Cua Driver did not start. {said} Run `cua-driver doctor` to see why."
+            )
+            .into());
         };
         let connection = self.connections.fetch_add(1, Ordering::Relaxed);
         tracing::debug!(version, ?platform, "driver connected");
@@ -143,8 +149,51 @@ impl Driver for DriverProcess {
         reply.await.unwrap_or_else(|_| Err(lost("the call was dropped")))
     }
 
+    async fn tools(&self) -> Vec<(String, Value)> {
+        let Ok(slot) = self.connected().await else { return Vec::new() };
+        let client = &slot.as_ref().expect("connected").client;
+        if client.peer_info().is_none_or(|info| info.capabilities.tools.is_none()) {
+            return Vec::new();
+        }
+        let tools = timeout(LIST_LIMIT, client.list_all_tools()).await.ok().and_then(Result::ok);
+        let entry = |tool: Tool| (tool.name.to_string(), tool.schema_as_json_value());
+        tools.into_iter().flatten().map(entry).collect()
+    }
+
+    async fn default_app(&self, path: &Path) -> Option<String> {
+        default_app(path, self.profile().await.ok()?.platform, &self.environment).await
+    }
+
+    /// The Linux driver would wait eight seconds for a new window, which an app with tabs never shows.
+    async fn hand_over(&self, launch_path: &str, document: &Path) -> bool {
+        let is_here = self.socket.is_none() && self.profile().await.is_ok_and(|it| !it.is_mac());
+        let mut words = launch_path.split_whitespace();
+        let Some(program) = words.next().filter(|_| is_here) else { return false };
+        let mut command = self.environment.command(Path::new(program));
+        command
+            .args(words)
+            .arg(document)
+            .env("QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1")
+            .process_group(0);
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().is_ok()
+    }
+
     async fn keyboard_layout(&self) -> Option<String> {
         layout::current(&self.environment).await
+    }
+
+    #[cfg(target_os = "linux")]
+    async fn await_pointer(&self) {
+        if self.profile().await.is_ok_and(|profile| !profile.is_mac()) {
+            super::linux::window_manager::catch_up(self.environment.get("DISPLAY")).await;
+        }
+    }
+
+    async fn keep_clipboard(&self, text: &str) {
+        // A daemon outlives us by itself.
+        if self.socket.is_none() && self.profile().await.is_ok_and(|profile| !profile.is_mac()) {
+            keeper::start(text, &self.environment).await;
+        }
     }
 
     async fn close(&self) {
@@ -198,7 +247,7 @@ async fn call_tool(
             Unavailable,
             "Cua Driver's session had expired, so nothing was sent. Read the window and try again."
         );
-        return Err(CallFailure::NotSent(message));
+        return Err(CallFailure::NotSent(message.into()));
     }
     Ok(reply)
 }
@@ -220,8 +269,11 @@ fn reply(result: CallToolResult) -> Reply {
 }
 
 fn lost(why: &str) -> CallFailure {
-    CallFailure::Lost(fault!(
-        Unavailable,
-        "The connection to Cua Driver was lost: {why}. The next call reconnects."
-    ))
+    CallFailure::Lost(
+        fault!(
+            Unavailable,
+            "The connection to Cua Driver was lost: {why}. The next call reconnects."
+        )
+        .into(),
+    )
 }

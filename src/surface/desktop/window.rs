@@ -1,353 +1,346 @@
-//! One native window, or the whole screen, as a surface.
+//! One native window, or the whole screen, as a surface. It only hands each read and input to the
+//! part that does it.
 
 use std::collections::HashSet;
-use std::time::{Duration, Instant};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use async_trait::async_trait;
-use serde_json::{Value, json};
+use tokio::sync::OnceCell;
 
-use super::client::decode;
-use super::keyboard::Focus;
-use super::pointer::Shot;
-use super::read_back::Typed;
-use super::tree::WindowState;
+use super::caret::Walk;
+use super::client::Desktop;
+use super::driver::Platform;
+use super::input_lock::LastStint;
+use super::inventory::{AppInfo, WindowInfo};
+use super::keyboard::Keyboard;
+use super::keystrokes;
+use super::link::Link;
+use super::linux::routes::LinuxRoutes;
+use super::macos::routes::MacRoutes;
+use super::parts::Parts;
+use super::pointer::Pointer;
+use super::program::hosts_terminal;
+use super::reader::Reader;
+use super::routes::Routes;
 use super::verdict::window_closed;
-use super::{Desktop, Profile, WindowInfo, menu};
-use crate::error::{Code, Result, bail, fault};
-use crate::surface::{Capture, Image, Operation, Surface, Tracking};
-use crate::sync::Lock;
-use crate::ui::text::excerpt;
-use crate::ui::{
-    Action, Element, Identifier, Locator, MAX_ELEMENTS, Opened, Receipt, Rect, Role, Snapshot,
-    Spot, Visibility, WindowId,
+use crate::access::App;
+use crate::command::{Caret, Click, Delivery, Selection, or_refuse, refuse};
+use crate::failure::{Cause, Failure, Result, bail};
+use crate::image::Image;
+use crate::place::{Place, WindowId};
+use crate::surface::contract::{
+    Abilities, Capture, Claim, Neighbour, Surface, Tracking, ValueRoute,
 };
+use crate::surface::input::{Found, Input, Manner, Spot};
+use crate::sync::Lock;
+use crate::ui::text::quote_short;
+use crate::ui::{Element, Outside, Rect, Role, Snapshot};
 
-/// Time from the start of an input until the app is expected to show its effect.
-const SETTLE: Duration = Duration::from_millis(80);
-const READ_LIMIT_MS: u32 = 10_000;
-/// Deep enough for web content, which the driver's default of 25 on macOS cuts silently.
-const MAX_DEPTH: u32 = 100;
-/// Electron builds its tree only once it has been asked for.
-const WAKE_UP_PAUSES: [u64; 3] = [100, 300, 600];
+/// With more keys than this, finding the way by copying is quicker.
+const LONG_WALK: usize = 150;
 
 pub struct Window {
-    pub(super) desktop: Desktop,
-    pub(super) profile: Profile,
-    /// `None` for the whole screen.
-    pub(super) id: Option<WindowId>,
-    pub(super) state: Lock<State>,
-}
-
-#[derive(Default)]
-pub(super) struct State {
-    pub info: WindowInfo,
-    /// The fields and menu entries of the latest read.
-    pub landmarks: Vec<Element>,
-    /// The screenshot that `[x, y]` targets refer to.
-    pub shot: Option<Shot>,
-    pub focused: Option<Focus>,
-    /// The frames of the latest read's controls.
-    pub controls: Vec<(Locator, Rect)>,
-    /// Where the window was when the frames of the latest read were taken.
-    pub read_bounds: Rect,
-    /// The fields that were given a value since the latest read.
-    pub written: HashSet<u64>,
-    identifier: Identifier,
-    known_windows: HashSet<u64>,
-    modal_dialog: Option<u64>,
-    input_at: Option<Instant>,
-    has_been_read: bool,
-    /// A read of our own has made the tokens of the last observation stale.
-    tokens_replaced: bool,
+    parts: Parts,
+    routes: Box<dyn Routes>,
+    last_stint: LastStint,
+    /// The document for which it was opened.
+    document: Option<PathBuf>,
+    /// The driver's list of apps, which has this one's bundle id.
+    listed_apps: OnceCell<Vec<AppInfo>>,
 }
 
 impl Window {
-    pub async fn open(desktop: &Desktop, info: WindowInfo) -> Result<Self> {
-        let siblings = desktop.windows(info.pid).await?;
-        let known_windows =
-            siblings.iter().filter(|w| w.is_on_screen).map(|w| w.window_id).collect();
-        let id = Some(info.id());
-        Ok(Self {
-            id,
-            state: Lock::new(State { info, known_windows, ..State::default() }),
-            ..Self::screen(desktop).await?
-        })
+    pub async fn open(desktop: &Desktop, id: WindowId) -> Result<Self> {
+        let siblings = desktop.windows(Some(id.pid)).await?;
+        let info = siblings.iter().find(|window| window.id() == id).ok_or_else(window_closed)?;
+        let showing = siblings.iter().filter(|window| window.is_on_screen);
+        Self::new(desktop, Some(info.clone()), showing.map(|window| window.window_id).collect())
+            .await
     }
 
     pub async fn screen(desktop: &Desktop) -> Result<Self> {
-        Ok(Self {
+        Self::new(desktop, None, HashSet::new()).await
+    }
+
+    async fn new(
+        desktop: &Desktop,
+        info: Option<WindowInfo>,
+        known_windows: HashSet<u64>,
+    ) -> Result<Self> {
+        let link = Arc::new(Link {
             desktop: desktop.clone(),
             profile: desktop.profile().await?,
-            id: None,
-            state: Lock::default(),
-        })
-    }
-
-    /// `arguments` with this window named in them.
-    pub(super) fn addressed(&self, mut arguments: Value) -> Value {
-        match self.id {
-            Some(id) => {
-                (arguments["pid"], arguments["window_id"]) = (id.pid.into(), id.window_id.into())
-            }
-            None => arguments["scope"] = "desktop".into(),
-        }
-        arguments
-    }
-
-    /// Sends input in the background. Where the driver refuses that, having sent nothing,
-    /// Linux goes on to the foreground; on macOS that is the caller's choice.
-    pub(super) async fn send(
-        &self,
-        tool: &str,
-        arguments: Value,
-        foreground: bool,
-    ) -> Result<Receipt> {
-        let mut arguments = self.addressed(arguments);
-        self.note_input();
-        if !foreground || self.id.is_none() {
-            match self.desktop.input(tool, arguments.clone()).await {
-                Err(error) if error.code == Code::NeedsForeground && !self.profile.is_mac() => {}
-                result => return result,
-            }
-        }
-        arguments["delivery_mode"] = "foreground".into();
-        self.desktop.input(tool, arguments).await
-    }
-
-    pub(super) fn note_input(&self) {
-        self.state.lock().input_at = Some(Instant::now());
-    }
-
-    /// Whether Linux can put `text` in the field through accessibility. That ignores a selection
-    /// and truncates non-ASCII text; and in an app with several windows, the driver may miss
-    /// the field and write to whichever has the focus.
-    pub(super) fn can_insert(&self, field: &Element, text: &str) -> bool {
-        let state = self.state.lock();
-        let is_empty = field.value.as_deref() == Some("") && !state.written.contains(&field.index);
-        is_empty
-            && state.input_at.is_none()
-            && state.known_windows.len() == 1
-            && text.is_ascii()
-            && !text.is_empty()
-    }
-
-    pub(super) async fn read_tree(&self) -> Result<Snapshot> {
-        self.state.lock().tokens_replaced = true;
-        let input_at = self.state.lock().input_at.take();
-        if let Some(input_at) = input_at {
-            tokio::time::sleep(SETTLE.saturating_sub(input_at.elapsed())).await;
-        }
-        let request = json!({
-            "include_screenshot": false, "tree_format": "both", "timeout_ms": READ_LIMIT_MS,
-            "max_elements": MAX_ELEMENTS + 1, "max_depth": MAX_DEPTH,
+            dialect: desktop.dialect().await?,
+            features: desktop.features().await?,
+            id: info.as_ref().map(WindowInfo::id),
+            info: Lock::new(info.unwrap_or_default()),
+            input_at: Lock::default(),
+            is_opaque: false.into(),
+            keys_need_foreground: false.into(),
         });
-        let reply = self.desktop.ask("get_window_state", self.addressed(request)).await?;
-        let mut read: WindowState = decode("get_window_state", reply.data)?;
-        if read.window_title.is_none() || read.window_bounds.is_none() {
-            self.refresh_info().await?;
-        }
-
-        let mut state = self.state.lock();
-        let bounds = read.window_bounds.unwrap_or(state.info.bounds);
-        let mut elements = read.elements(&self.profile, bounds);
-        state.identifier.identify(&mut elements);
-        state.read_bounds = bounds;
-        state.written.clear();
-        let solid =
-            elements.iter().filter(|element| element.is_control() && element.role.is_leaf());
-        state.controls =
-            solid.filter_map(|control| Some((control.locator.clone(), control.frame?))).collect();
-        let is_landmark =
-            |e: &&Element| e.role.is_editable() || matches!(e.locator, Locator::MenuPath(_));
-        state.landmarks = elements.iter().filter(is_landmark).cloned().collect();
-        let blocks_us = |dialog: &&super::tree::Dialog| {
-            dialog.modal && dialog.transient_for == Some(state.info.window_id)
-        };
-        state.modal_dialog = read.dialogs.iter().find(blocks_us).map(|dialog| dialog.window_id);
-        Ok(Snapshot {
-            partial: read.partial(),
-            degraded: read.degraded(),
-            id: read.snapshot_id.unwrap_or_default(),
-            title: read.window_title.unwrap_or_else(|| state.info.title.clone()),
-            app: state.info.app_name.clone(),
-            window: self.id,
-            bounds: Some(bounds),
-            showed_secret: elements.iter().any(|element| element.revealed),
-            elements,
-            ..Snapshot::default()
+        let first_windows =
+            desktop.showing_windows().await?.iter().map(|it| it.window_id).collect();
+        let reader = Arc::new(Reader::new(link.clone(), known_windows, first_windows));
+        let pointer = Arc::new(Pointer::new(link.clone(), reader.clone()));
+        let keyboard = Arc::new(Keyboard::new(link.clone(), pointer.clone()));
+        let parts = Parts { link, reader, pointer, keyboard };
+        Ok(Self {
+            routes: match parts.link.profile.platform {
+                Platform::Mac => Box::new(MacRoutes(parts.clone())),
+                Platform::Linux => Box::new(LinuxRoutes(parts.clone())),
+            },
+            parts,
+            last_stint: LastStint::default(),
+            document: None,
+            listed_apps: OnceCell::new(),
         })
     }
 
-    /// Updates the title and bounds, and returns the app's windows.
-    pub(super) async fn refresh_info(&self) -> Result<Vec<WindowInfo>> {
-        let Some(id) = self.id else { return Ok(Vec::new()) };
-        let windows = self.desktop.windows(Some(id.pid)).await?;
-        self.state.lock().info =
-            windows.iter().find(|w| w.id() == id).cloned().ok_or_else(window_closed)?;
-        Ok(windows)
+    pub fn showing(self, document: &Path) -> Self {
+        Self { document: Some(document.into()), ..self }
     }
 
-    /// A screenshot, and the geometry that relates its pixels to the screen.
-    pub(super) async fn screenshot(&self) -> Result<(Image, Shot)> {
-        let (tool, request) = match self.id {
-            Some(_) => (
-                "get_window_state",
-                self.addressed(json!({"include_accessibility_tree": false, "max_elements": 1})),
-            ),
-            None => ("get_desktop_state", json!({})),
-        };
-        let reply = self.desktop.ask(tool, request).await?;
-        let read: WindowState = decode(tool, reply.data)?;
-        let (Some(image), Some(width), Some(height)) =
-            (reply.image, read.screenshot_width, read.screenshot_height)
-        else {
-            let why = read
-                .screenshot_error
-                .map_or("no reason given".into(), |error| excerpt(&error.to_string()));
-            bail!(
-                Unavailable,
-                "The driver could not capture the window ({why}). Check that it is not minimized, and run `jev-bot doctor` for the Screen Recording permission."
-            );
-        };
-        Ok((
-            Image { base64: image },
-            Shot { bounds: read.window_bounds.unwrap_or_default(), width, height },
-        ))
-    }
-
-    /// Accessibility actions would reach controls that a modal dialog has shut off.
-    async fn ensure_no_modal_dialog(&self) -> Result<()> {
-        let Some(window_id) = self.state.lock().modal_dialog else { return Ok(()) };
-        if let Some(dialog) = self.refresh_info().await?.iter().find(|w| w.window_id == window_id) {
+    /// An app with tabs opens each document in the same window.
+    async fn ensure_own_document(&self) -> Result<()> {
+        let link = &self.parts.link;
+        let (Some(own), Some(id)) = (&self.document, link.id) else { return Ok(()) };
+        if !link.desktop.documents.lock().are_several_in(id) {
+            return Ok(());
+        }
+        link.refresh_info().await?;
+        let title = link.info.lock().title.clone();
+        if link.desktop.documents.lock().showing_in(id, &title).is_some_and(|now| now != own) {
+            let shown = quote_short(&own.to_string_lossy(), 200);
             bail!(
                 Refused,
-                "A modal dialog is open over this window, so nothing was sent. Use it first: {}",
-                dialog.line()
+                "The window now shows another document than {shown}, so nothing was sent. Open that one again."
             );
         }
         Ok(())
     }
 
-    pub(super) async fn invoke_menu(&self, path: &[String]) -> Result<Receipt> {
-        self.note_input();
-        self.desktop.input("invoke_menu", self.addressed(json!({"path": path}))).await
+    /// Walks the caret there, unless it is far into a text area.
+    async fn select(&self, field: &Element, range: &Range<usize>, foreground: bool) -> Delivery {
+        let (content, link) = (field.content().unwrap_or_default(), &self.parts.link);
+        // Only a selection can be checked afterwards, so a bare caret is not moved by words.
+        let walk = Walk::new(content, range, link.dialect, !range.is_empty());
+        if field.role == Role::TextArea
+            && walk.chords.len() > LONG_WALK.min((link.dialect.max_caret_keys)(&link.features))
+        {
+            let selection = Selection::of(content, range.clone(), Caret::Text);
+            match self.parts.select_by_copying(field, &selection, foreground).await {
+                Delivery::NotSent(Failure {
+                    cause: Cause::ClipboardInUse | Cause::KeyElsewhere,
+                    ..
+                }) => {}
+                delivery => return delivery,
+            }
+        }
+        self.parts.keyboard.select(field, range, walk, foreground).await
     }
 
-    pub(super) async fn activate(&self) -> Result<Receipt> {
-        self.desktop.input("bring_to_front", self.addressed(json!({}))).await
+    fn app_of(&self, window: &WindowInfo, apps: &[AppInfo]) -> App {
+        let hosts_terminal =
+            !self.parts.link.profile.is_mac() && window.pid.is_some_and(hosts_terminal);
+        App { hosts_terminal, ..window.app(apps) }
     }
-}
-
-pub(super) fn token(element: &Element) -> Result<&str> {
-    match &element.locator {
-        Locator::Token(token) => Ok(token),
-        _ => Err(fault!(
-            Refused,
-            "The app offers no way to act on {}, so nothing was sent. Use a control near it, or getScreenshot() and an [x, y] target.",
-            element.title()
-        )),
-    }
-}
-
-/// Whether there is more than menus and the unlabelled buttons of a title bar.
-fn has_content(snapshot: &Snapshot) -> bool {
-    snapshot.elements.iter().any(|element| {
-        let is_menu = element.role == Role::MenuBarItem || element.visibility == Visibility::Folded;
-        !is_menu && (!element.label.is_empty() || element.role.holds_value())
-    })
 }
 
 #[async_trait]
 impl Surface for Window {
+    fn abilities(&self) -> Abilities {
+        let invokes_menus = self.parts.link.dialect.invokes_menus;
+        Abilities { reports_focus: false, scrolls_under_pointer: true, invokes_menus }
+    }
+
     fn tracking(&self) -> Tracking {
-        let follows = self.profile.is_recent() && !self.state.lock().tokens_replaced;
+        let follows =
+            self.parts.link.features.follows_widgets && self.parts.reader.are_tokens_current();
         if follows { Tracking::Widget } else { Tracking::Position }
     }
 
-    fn operations(&self) -> &'static [Operation] {
-        use Operation::*;
-        &[Click, Type, Select, Key, Scroll]
+    fn finds_again(&self, element: &Element) -> bool {
+        self.routes.finds_again(element)
     }
 
-    async fn observe(&self) -> Result<Snapshot> {
-        if self.id.is_none() {
-            bail!(
-                Unsupported,
-                "The desktop has no element tree. Use getScreenshot() and [x, y] targets, or select a window."
-            );
-        }
-        let mut snapshot = self.read_tree().await?;
-        let is_first = !std::mem::replace(&mut self.state.lock().has_been_read, true);
-        for pause in WAKE_UP_PAUSES {
-            let may_wake = snapshot.degraded.as_ref().is_none_or(|why| {
-                why.starts_with("ax_tree_empty") || why.starts_with("ax_app_launching")
-            });
-            if !is_first || !may_wake || has_content(&snapshot) {
-                break;
-            }
-            tokio::time::sleep(Duration::from_millis(pause)).await;
-            snapshot = self.read_tree().await?;
-        }
-        if !has_content(&snapshot) {
-            snapshot.degraded.get_or_insert_with(|| "the window shows no content to accessibility. Use getScreenshot() and [x, y] targets.".into());
-        }
-        self.state.lock().tokens_replaced = false;
-        Ok(snapshot)
+    async fn observe(&self) -> Result<Outside<Snapshot>> {
+        self.parts.reader.observe().await.map(Outside::new)
     }
 
-    async fn opened(&self) -> Vec<Opened> {
-        let Ok(mut windows) = self.refresh_info().await else { return Vec::new() };
-        windows.retain(|window| window.is_real() && window.is_on_screen);
-        let known = std::mem::replace(
-            &mut self.state.lock().known_windows,
-            windows.iter().map(|w| w.window_id).collect(),
-        );
-        windows.retain(|window| !known.contains(&window.window_id) && Some(window.id()) != self.id);
-        windows
-            .into_iter()
-            .map(|window| Opened::Window { id: window.id(), title: window.title })
-            .collect()
+    fn include_menus(&self) -> bool {
+        self.parts.reader.include_menus()
     }
 
-    async fn perform(&self, action: Action<'_>, foreground: bool) -> Result<Receipt> {
-        if !matches!(action, Action::Activate) {
-            self.ensure_no_modal_dialog().await?;
+    async fn opened(&self) -> Outside<Vec<Place>> {
+        Outside::new(self.parts.reader.opened().await)
+    }
+
+    async fn apps(&self) -> Result<Vec<App>> {
+        let desktop = &self.parts.link.desktop;
+        if self.parts.link.id.is_none() {
+            let windows = desktop.showing_windows().await?;
+            let apps = desktop.apps(&windows).await?;
+            // The system's prompts are not among the windows of macOS, but they are the active app.
+            let active = apps.iter().filter(|app| app.active).map(AppInfo::app);
+            return Ok(windows
+                .iter()
+                .map(|window| self.app_of(window, &apps))
+                .chain(active)
+                .collect());
         }
-        if matches!(
-            action,
-            Action::Click(..) | Action::Drag(..) | Action::Menu(_) | Action::Secondary(..)
-        ) {
-            self.state.lock().focused = None;
+        let own = || self.parts.link.info.lock().clone();
+        let apps =
+            self.listed_apps.get_or_try_init(|| async { desktop.apps(&[own()]).await }).await?;
+        if own().app(apps).has_guarded_panes() {
+            self.parts.link.refresh_info().await?;
         }
-        match action {
-            Action::Click(Spot::Element(element), click) => {
-                self.click_element(element, click, foreground).await
-            }
-            Action::Click(spot, click) => self.click_pixels(spot, click, foreground).await,
-            Action::Drag(from, to) => self.drag(from, to, foreground).await,
-            Action::Scroll { at, direction, pages } => {
-                self.scroll(at, direction, pages, foreground).await
-            }
-            Action::Secondary(element, name) => self.secondary(element, name, foreground).await,
-            Action::SetValue(element, value) => self.set_value(element, value, foreground).await,
-            Action::Type(field, text) => self.type_text(field, Typed::Part(text), foreground).await,
-            Action::Paste(field, text) => self.paste(field, text, foreground).await,
-            Action::Key(element, chord) => self.press(element, chord, foreground).await,
-            Action::Select(field, range) => self.select(field, range, foreground).await,
-            Action::Activate if self.id.is_some() => self.activate().await,
-            Action::Menu(path) if self.profile.is_mac() => {
-                let path = menu::exact_path(&self.state.lock().landmarks, path)?;
-                self.invoke_menu(&path).await
-            }
-            _ => bail!(Unsupported, "{} is not available here.", action.title()),
-        }
+        Ok(vec![self.app_of(&own(), apps)])
     }
 
     async fn capture(&self, purpose: Capture) -> Result<Image> {
-        let (image, shot) = self.screenshot().await?;
+        let (image, shot) = self.parts.link.clean_screenshot().await?;
         if purpose == Capture::Screenshot {
-            self.state.lock().shot = Some(shot);
+            self.parts.pointer.remember(shot);
         }
         Ok(image)
+    }
+
+    async fn obscured_parts(&self) -> Vec<Rect> {
+        self.parts.link.covered_parts().await
+    }
+
+    async fn neighbours(&self) -> Result<Vec<Neighbour>> {
+        self.parts.reader.neighbours().await
+    }
+
+    fn value_route(&self, element: &Element, snapshot: &Snapshot) -> ValueRoute {
+        if element.role != Role::PopUpButton {
+            return ValueRoute::Direct;
+        }
+        let mut following =
+            snapshot.elements.iter().skip_while(|other| other.index != element.index);
+        match following.nth(1) {
+            // A GTK combo box that takes text does so through a field inside it.
+            Some(inner) if inner.depth > element.depth && inner.role.is_editable() => {
+                ValueRoute::Through(inner.index)
+            }
+            _ => self.routes.popup_route(element),
+        }
+    }
+
+    async fn claim(&self) -> Result<Claim> {
+        let app = self.parts.link.id.map(|id| id.pid);
+        let claim = self.parts.link.desktop.input_lock.claim(app, &self.last_stint).await?;
+        if claim.was_disturbed {
+            self.parts.keyboard.doubt_focus();
+        }
+        Ok(claim)
+    }
+
+    async fn send(
+        &self,
+        input: Input<'_>,
+        Manner { foreground, is_implied, is_secret, .. }: Manner<'_>,
+    ) -> Delivery {
+        if !matches!(input, Input::Activate | Input::SetFrame(_)) {
+            or_refuse!(self.ensure_own_document().await);
+            or_refuse!(self.parts.reader.ensure_no_modal_dialog().await);
+        }
+        if may_open_window(input) {
+            self.parts.reader.note_windows().await;
+        }
+        match input {
+            Input::Click(..) | Input::Drag { .. } | Input::Menu(_) | Input::Secondary(..) => {
+                self.parts.keyboard.note_focus(None);
+            }
+            _ if is_implied => self.parts.keyboard.trust_focus(),
+            _ => {}
+        }
+        match input {
+            Input::Click(Spot::Element(item), click)
+                if item.role.is_menu_entry() && click != Click::PLAIN =>
+            {
+                refuse!(
+                    InvalidArgument,
+                    "A menu entry takes only a plain click, so nothing was sent."
+                )
+            }
+            Input::Click(Spot::Element(element), click) => {
+                self.routes.click(element, click, foreground).await
+            }
+            Input::Click(spot, click) => self.parts.pointer.click(spot, click, foreground).await,
+            Input::Drag { from, via, to, modifiers } => {
+                let path: Vec<_> =
+                    [from].into_iter().chain(via.iter().map(Found::spot)).chain([to]).collect();
+                self.parts.pointer.drag(&path, modifiers, foreground).await
+            }
+            Input::Hover(spot) => self.parts.pointer.hover(spot, foreground).await,
+            Input::Scroll { at, direction, pages } => {
+                self.parts.pointer.scroll(at, direction, pages, foreground).await
+            }
+            Input::Secondary(element, action) => {
+                self.routes.perform(element, action, foreground).await
+            }
+            Input::SetValue(field, text) if is_secret && field.role.is_editable() => {
+                self.routes.set_secret(field, text, foreground).await
+            }
+            Input::Type(field, text) | Input::Paste(field, text) if is_secret => {
+                self.routes.type_secret(field, text, foreground).await
+            }
+            Input::SetValue(element, value) => {
+                self.routes.set_value(element, value, foreground).await
+            }
+            Input::Type(field, text) if field.is_none() || is_implied => {
+                keystrokes::type_at_focus(&self.parts, &*self.routes, field, text, foreground).await
+            }
+            Input::Type(field, text) => self.routes.type_text(field, text, foreground).await,
+            Input::Paste(field, text) => {
+                keystrokes::paste(&self.parts, &*self.routes, field, text, foreground).await
+            }
+            Input::Key(element, chord) => {
+                self.parts.keyboard.press(element, chord, foreground).await
+            }
+            Input::Select(field, range) => self.select(field, range, foreground).await,
+            Input::SelectInWhole(element, selection) => {
+                self.parts.select_by_copying(element, selection, foreground).await
+            }
+            Input::CopyText(element) => self.parts.copy_text(element, foreground).await,
+            Input::CopySelection => self.parts.copy_selection(foreground).await,
+            Input::SetFrame(frame) if self.parts.link.id.is_some() => {
+                self.parts.link.set_frame(frame).await
+            }
+            Input::Close if self.parts.link.id.is_some() => {
+                or_refuse!(self.parts.link.refresh_info().await);
+                let was_showing = self.parts.link.info.lock().is_on_screen;
+                match self.routes.close().await {
+                    Delivery::Sent(it) => {
+                        self.parts.link.await_closing(it, was_showing).await.into()
+                    }
+                    refused => refused,
+                }
+            }
+            Input::Activate if self.parts.link.id.is_some() => {
+                self.parts.link.note_input();
+                self.parts.link.activate().await
+            }
+            Input::Menu(names) => {
+                self.routes
+                    .run_menu_command(&or_refuse!(self.parts.reader.menu_path(names)), foreground)
+                    .await
+            }
+            _ => refuse!(Unsupported, "That is not available here, so nothing was sent."),
+        }
+    }
+}
+
+fn may_open_window(input: Input<'_>) -> bool {
+    match input {
+        Input::Click(Spot::Element(element), _) => !element.is_toggle(),
+        Input::Click(..) | Input::Menu(_) | Input::Secondary(..) | Input::Close => true,
+        Input::Key(_, chord) => !chord.stays_in_field(),
+        Input::Type(_, text) => keystrokes::has_keys(text),
+        _ => false,
     }
 }

@@ -13,6 +13,7 @@ use tempfile::TempDir;
 use super::BINARY;
 
 /// A home folder and variables. Nothing of the developer's own is inherited, keys least of all.
+/// With `WINDOWED` set, the browser has a window on the display that the tests were given.
 #[derive(Clone)]
 pub struct Setup {
     home: Arc<TempDir>,
@@ -27,6 +28,10 @@ impl Setup {
             .with("HOME", home.path())
             .with("PATH", std::env::var_os("PATH").unwrap())
             .with("JEV_HEADLESS", "1");
+        let setup = match std::env::var_os("WINDOWED").and(std::env::var_os("DISPLAY")) {
+            Some(display) => setup.with("JEV_HEADLESS", "0").with("DISPLAY", display),
+            None => setup,
+        };
         setup
             .with("CUA_DRIVER_BIN", "/nonexistent")
             .with("CUA_DRIVER_RS_TELEMETRY_ENABLED", "false")
@@ -188,8 +193,21 @@ impl Bot {
     /// The value of an expression.
     #[track_caller]
     pub fn value(&mut self, expression: &str) -> Value {
-        self.ok(&format!("globalThis.$value = JSON.stringify(await ({expression})); undefined"));
-        serde_json::from_str(&self.ok("$value ?? 'null'")).unwrap()
+        self.ok(&format!(
+            "globalThis.$value = [...JSON.stringify(await ({expression})) ?? 'null']; undefined"
+        ));
+        // A client is given only so much at a time.
+        const PART: usize = 8000;
+        let mut json = String::new();
+        loop {
+            let part = self.ok(&format!(
+                "`<${{$value.splice(0, {PART}).join('')}}>${{+($value.length > 0)}}`"
+            ));
+            json += &part[1..part.len() - 2];
+            if part.ends_with('0') {
+                return serde_json::from_str(&json).unwrap();
+            }
+        }
     }
 
     pub fn reset(&mut self) -> Value {

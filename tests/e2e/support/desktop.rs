@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
-use super::processes::Owned;
+use super::processes::{Owned, descendant};
 use super::{Bot, Setup, checkout, json_lines, within};
 
 pub const RECENT: &str = "0.37.0";
@@ -19,7 +19,7 @@ pub fn driver(version: &str) -> PathBuf {
 
 pub struct Desktop {
     pub setup: Setup,
-    _session: Owned,
+    session: Owned,
 }
 
 impl Desktop {
@@ -51,7 +51,11 @@ impl Desktop {
                 setup = setup.with(name, value);
             }
         }
-        Self { setup, _session: Owned(session) }
+        Self { setup, session: Owned(session) }
+    }
+
+    pub fn window_manager(&self) -> u32 {
+        descendant(self.session.0.id(), "openbox").unwrap()
     }
 
     /// Opens the form, with this many extra buttons.

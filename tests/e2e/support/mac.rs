@@ -10,7 +10,7 @@ pub struct Mac {
 
 pub fn window(id: u64, title: &str, z_index: i64, [x, y, width, height]: [i64; 4]) -> Value {
     let bounds = json!({"x": x, "y": y, "width": width, "height": height});
-    json!({"pid": 50, "window_id": id, "app_name": "Notes", "title": title, "is_on_screen": true, "layer": 0, "z_index": z_index, "bounds": bounds})
+    json!({"pid": 50, "window_id": id, "app_name": "Notes", "title": title, "is_on_screen": true, "layer": 0, "ignores_shortcuts": true, "z_index": z_index, "bounds": bounds})
 }
 
 /// An actionable element inside the window.
@@ -50,7 +50,7 @@ fn nodes() -> Value {
 impl Mac {
     pub fn new(version: &str) -> Self {
         let setup = Setup::new()
-            .with("CUA_DRIVER_BIN", checkout("tests/fixtures/mac_driver.py"))
+            .with("CUA_DRIVER_BIN", checkout("tests/fixtures/mac/driver.py"))
             .with("MAC_DRIVER_VERSION", version);
         let setup = setup.clone().with("MAC_SCENE", setup.path(""));
         let scene = json!({
@@ -61,7 +61,7 @@ impl Mac {
             "windows": [window(7, "Trip", 1, [100, 100, 400, 300])],
             "nodes": nodes(),
             "scale": 2,
-            "permissions": {"accessibility": true, "screen_recording": true},
+            "permissions": {"accessibility": true, "screen_recording": true, "direct_capture_verification": {"source": "permissions_grant"}},
             "clipboard": {"types": ["public.utf8-plain-text"], "text": "the user's own"},
             "replies": {},
         });
@@ -92,14 +92,42 @@ impl Mac {
         self.change(|scene| scene["replies"][tool] = json!([result]));
     }
 
-    /// The arguments of each call of `tool`. No call of any tool may have been flawed.
+    /// The node with this value under `key`, in one of the scripted apps' windows.
+    pub fn node(&self, key: &str, value: &str) -> Value {
+        let scene = self.scene();
+        let windows = scene["windows"].as_array().unwrap().iter();
+        let mut nodes = windows.filter_map(|window| window["nodes"].as_array()).flatten();
+        nodes
+            .find(|node| node[key] == value)
+            .unwrap_or_else(|| panic!("no {value} in {scene}"))
+            .clone()
+    }
+
+    /// How long the calls so far would have taken on a Mac.
+    pub fn simulated_ms(&self) -> u64 {
+        json_lines(&self.setup.path("calls.jsonl"))
+            .iter()
+            .map(|call| call["ms"].as_u64().unwrap())
+            .sum()
+    }
+
+    /// The arguments of each call of `tool`, with a token as its node's position. No call of any
+    /// tool may have been flawed.
     pub fn calls(&self, tool: &str) -> Vec<Value> {
         let calls = json_lines(&self.setup.path("calls.jsonl"));
         assert_eq!(calls.iter().find(|call| !call["flaw"].is_null()), None);
         calls
             .into_iter()
             .filter(|call| call["tool"] == tool)
-            .map(|mut call| call["arguments"].take())
+            .map(|mut call| {
+                let mut arguments = call["arguments"].take();
+                if let Some((_, position)) =
+                    arguments["element_token"].as_str().and_then(|it| it.split_once(':'))
+                {
+                    arguments["element_token"] = position.parse::<u64>().unwrap().into();
+                }
+                arguments
+            })
             .collect()
     }
 }

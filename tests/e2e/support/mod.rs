@@ -3,10 +3,13 @@
 mod bot;
 #[cfg(target_os = "linux")]
 pub mod desktop;
+pub mod dice;
 pub mod mac;
 mod models;
 pub mod processes;
 mod site;
+#[cfg(target_os = "linux")]
+pub mod web_apps;
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -26,6 +29,20 @@ pub fn checkout(path: &str) -> PathBuf {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
     assert!(path.exists(), "{} is missing: run scripts/setup test", path.display());
     path
+}
+
+/// Every file and folder under `folder`.
+pub fn files(folder: &Path) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    entries
+        .flat_map(|path| {
+            if path.is_dir() && !path.is_symlink() {
+                [vec![path.clone()], files(&path)].concat()
+            } else {
+                vec![path]
+            }
+        })
+        .collect()
 }
 
 pub fn json_lines(path: &Path) -> Vec<serde_json::Value> {

@@ -8,6 +8,7 @@ use rustix::process::{Pid, Signal, kill_process};
 pub struct Process {
     pub pid: u32,
     parent: u32,
+    state: String,
     pub command: String,
 }
 
@@ -25,10 +26,16 @@ fn table() -> Vec<Process> {
         (!state.starts_with('Z')).then(|| Process {
             pid,
             parent,
+            state: state.into(),
             command: words.collect::<Vec<_>>().join(" "),
         })
     };
     String::from_utf8_lossy(&listing).lines().filter_map(parse).collect()
+}
+
+/// Those with `text`, such as a test's own folder, in their command line.
+pub fn naming(text: &str) -> Vec<Process> {
+    table().into_iter().filter(|process| process.command.contains(text)).collect()
 }
 
 /// Nearest first.
@@ -48,6 +55,11 @@ pub fn descendant(root: u32, naming: &str) -> Option<u32> {
         .into_iter()
         .find(|process| process.command.contains(naming))
         .map(|process| process.pid)
+}
+
+/// As `ps` gives it. `None` once the process has ended.
+pub fn state(pid: u32) -> Option<String> {
+    table().into_iter().find(|process| process.pid == pid).map(|process| process.state)
 }
 
 pub fn any_alive(processes: &[Process]) -> bool {

@@ -1,7 +1,22 @@
 // Finding where to click.
 
-/* global INTERACTIVE, CONTAINERS, NAMED_BY_VALUE, Refusal, resolve, arm, nextFrame, elementAt, parentOf, lineageOf, labelsOf, isDisabled, roleOf, nameOf, textOf, clean */
-/* exported aim, aimThroughFrame, ensureUsable, highlight */
+import { boxesOf, clean, elementAt, lineageOf, parentOf, shadowOf } from "./dom.js";
+import { ensureUsable, hasLeftRecord, isListedControl, resolve } from "./entries.js";
+import { arm } from "./guard.js";
+import { nextGeneration } from "./records.js";
+import { Refusal } from "./refusal.js";
+import {
+  CONTAINERS,
+  INTERACTIVE,
+  NAMED_BY_VALUE,
+  labelsOf,
+  nameOf,
+  roleOf,
+  textOf,
+} from "./semantics.js";
+import { nextFrame } from "./timing.js";
+
+/** @import { Entry } from "./entries.js" */
 
 const STEADY_MS = 1000;
 /** Where in a box to try, as fractions. */
@@ -23,17 +38,11 @@ const PROBES = [
 function isInside(hit, owners) {
   for (let node = hit; node; node = parentOf(node)) {
     if (owners.includes(node)) return true;
-    if (node.matches(INTERACTIVE)) return false;
+    // A pop-up may show its value in a field that takes nothing.
+    if (node.matches("[role=combobox] > [role=textbox][aria-readonly=true]")) continue;
+    if (node.matches(INTERACTIVE) || isListedControl(node)) return false;
   }
   return false;
-}
-
-/** @param {Node} node */
-function boxesOf(node) {
-  if (node instanceof Element && node.getClientRects().length) return [...node.getClientRects()];
-  const range = document.createRange();
-  range.selectNodeContents(node);
-  return [...range.getClientRects()];
 }
 
 /**
@@ -69,21 +78,20 @@ function coveredBy(cover) {
   );
 }
 
-/**
- * Waits until the element has stopped moving, if anything could be moving it.
- * @param {Element} element
- * @param {boolean} regardless
- */
-async function steady(element, regardless) {
+/** @param {Element} element */
+function isAnimated(element) {
   const isMoving = (/** @type {Animation} */ { playState, id }) =>
     playState === "running" && id !== "highlight";
-  const animated =
-    regardless || lineageOf(element).some((node) => node.getAnimations().some(isMoving));
+  return lineageOf(element).some((node) => node.getAnimations().some(isMoving));
+}
+
+/**
+ * Waits until the element has stopped moving.
+ * @param {Element} element
+ */
+async function steady(element) {
   const place = () => JSON.stringify(element.getBoundingClientRect());
-  for (
-    let still = 0, end = performance.now() + STEADY_MS;
-    animated && still < 2 && performance.now() < end;
-  ) {
+  for (let still = 0, end = performance.now() + STEADY_MS; still < 2 && performance.now() < end;) {
     const before = place();
     await nextFrame();
     still = before === place() ? still + 1 : 0;
@@ -91,28 +99,12 @@ async function steady(element, regardless) {
 }
 
 /**
- * @param {number} id
- * @param {boolean} [evenIfDisabled]
- */
-function ensureUsable(id, evenIfDisabled = false) {
-  const entry = resolve(id);
-  const shown = entry.node instanceof Element ? entry.node : entry.subject;
-  if (
-    !shown.checkVisibility({ visibilityProperty: true }) &&
-    getComputedStyle(shown).display !== "contents"
-  )
-    throw new Refusal("stale");
-  if (!evenIfDisabled && isDisabled(entry.subject)) throw new Refusal("refused", "it is disabled");
-  return { ...entry, shown };
-}
-
-/**
  * The text nodes of something that may be more than one target, first to last. The middle of a card
  * or chip may hold an icon with a handler of its own, and that of a tree item its children.
  * @param {Entry} entry
  */
-function textsToAimAt({ node, subject, texts }) {
-  if (texts) return texts;
+function textsToAimAt({ node, subject, texts, isMatch }) {
+  if (texts || isMatch) return texts ?? [];
   const role = roleOf(subject);
   if (NAMED_BY_VALUE.has(role) || CONTAINERS.has(role)) return [];
   if (!(node instanceof Element && node.firstElementChild)) return [];
@@ -146,14 +138,53 @@ function casingOf(input) {
 }
 
 /**
+ * The box in which a page draws a checkbox or a slider whose real input has no size.
+ * @param {Element} input
+ */
+function drawingOf(input) {
+  if (!input.matches("input:is([type=checkbox],[type=radio],[type=range])")) return [];
+  const isSized = (/** @type {Element} */ box) => box.clientWidth > 4 && box.clientHeight > 4;
+  const boxes = lineageOf(input).slice(0, 4);
+  const drawing = boxes.every(isSized) ? null : boxes.slice(1).find(isSized);
+  const isSnug = drawing && drawing.clientHeight < 80 && drawing.clientWidth < 300;
+  return isSnug && drawing.querySelectorAll(INTERACTIVE).length === 1 ? [drawing] : [];
+}
+
+/**
+ * The link or button that fills a tab, a menu's item or a query's match, and says the same.
+ * @param {Entry} entry
+ */
+function fillingOf({ subject: item, isMatch }) {
+  if (!isMatch && !/^(tab|option|menuitem|treeitem)/.test(roleOf(item))) return [];
+  const name = clean(textOf(item));
+  return [...item.querySelectorAll("a,button")]
+    .filter((it) => name && clean(textOf(it)) === name)
+    .slice(0, 1);
+}
+
+/**
+ * Whether `hit` is the shape that a drawing's label lies on, and lets presses through to.
+ * @param {Element | null} hit
+ * @param {Element} label
+ */
+function isShapeUnder(hit, label) {
+  if (!(label instanceof SVGTextContentElement && hit instanceof SVGGeometryElement)) return false;
+  const isBeneath = hit.compareDocumentPosition(label) & Node.DOCUMENT_POSITION_FOLLOWING;
+  return Boolean(isBeneath) && hit.ownerSVGElement === label.ownerSVGElement;
+}
+
+/**
  * A point of this frame's viewport where a press reaches the element. Arms the guard for it.
  * @param {number} id
  * @param {{presses: boolean, retry: boolean, scroll: boolean}} how
  * @param {string | null} words The part of its text that the caller named.
  */
-async function aim(id, { presses, retry, scroll }, words) {
-  await steady(ensureUsable(id, !presses).shown, retry);
-  const entry = ensureUsable(id, !presses);
+export async function aim(id, { presses, retry, scroll }, words) {
+  let entry = ensureUsable(id, !presses);
+  if (retry || isAnimated(entry.shown)) {
+    await steady(entry.shown);
+    entry = ensureUsable(id, !presses);
+  }
   const texts = textsToAimAt(entry);
   const named = texts.find(
     (text) => words && clean(text.nodeValue, Infinity).includes(words) && boxesOf(text).length,
@@ -161,13 +192,23 @@ async function aim(id, { presses, retry, scroll }, words) {
   const shown = (named && parentOf(named)) ?? entry.shown;
   const labels = labelsOf(entry.subject);
   const casing = casingOf(entry.subject);
-  const owners = [shown, entry.shown, entry.subject, ...casing, ...labels];
+  const drawing = drawingOf(entry.subject);
+  const owners = [
+    shown,
+    entry.shown,
+    entry.subject,
+    ...casing,
+    ...labels,
+    ...drawing,
+    ...fillingOf(entry),
+  ];
   const parts = named
     ? [named]
-    : [...texts.filter(isWording).slice(0, 1), entry.node, ...casing, ...labels];
+    : [...texts.filter(isWording).slice(0, 1), entry.node, ...casing, ...labels, ...drawing];
+  if (entry.isMatch && entry.node instanceof HTMLLabelElement) parts.unshift(entry.subject);
   // An icon in a casing clears it, or removes one of its tags.
   const isOurs = (/** @type {Element | null} */ hit) =>
-    isInside(hit, owners) &&
+    (isInside(hit, owners) || isShapeUnder(hit, shown)) &&
     !(casing.length && hit?.closest("svg,img,[role=img],[aria-hidden=true]"));
   let point = clearPoint(parts, isOurs);
   // Only the top frame can tell whether a point of an inner one is in view.
@@ -191,9 +232,17 @@ async function aim(id, { presses, retry, scroll }, words) {
     } catch {
       return false;
     }
-    return event instanceof MouseEvent && isOurs(elementAt(event.clientX, event.clientY));
+    if (!(event instanceof MouseEvent)) return false;
+    // What was under the pointer when the browser chose the target may already have gone.
+    const [hit, target] = [elementAt(event.clientX, event.clientY), event.composedPath()[0]];
+    if (!(target instanceof Element) || !isOurs(hit)) return false;
+    // From outside a closed shadow root, the target is its host.
+    return isOurs(target) || (Boolean(shadowOf(target)) && lineageOf(hit).includes(target));
   };
   const slipped = () => {
+    // The press takes the focus from a field, whose page may then redraw the list.
+    nextGeneration();
+    if (entry.node.isConnected && hasLeftRecord(entry)) return true;
     const boxes = owners.flatMap(boxesOf);
     return (
       boxes.length > 0 &&
@@ -210,10 +259,10 @@ async function aim(id, { presses, retry, scroll }, words) {
  * @param {{x: number, y: number}} inner
  * @param {boolean} presses
  */
-async function aimThroughFrame(id, inner, presses) {
+export async function aimThroughFrame(id, inner, presses) {
   const frame = /** @type {HTMLElement} */ (resolve(id).node);
   // The browser routes input between frames by the last picture that it drew.
-  await steady(frame, true);
+  await steady(frame);
   const [box, style] = [frame.getBoundingClientRect(), getComputedStyle(frame)];
   const x =
     box.x +
@@ -230,7 +279,7 @@ async function aimThroughFrame(id, inner, presses) {
  * An animation leaves no trace in the page's markup.
  * @param {number} id
  */
-function highlight(id) {
+export function highlight(id) {
   const keyframes = ["#ff5a1f", "transparent"].map((colour) => ({
     outline: `3px solid ${colour}`,
     outlineOffset: "2px",

@@ -1,7 +1,17 @@
-// Focus, values, selections and scrolling.
+// The focus, values and selections.
 
-/* global Refusal, ensureUsable, resolve, idOf, arm, disarm, heardEvents, nextTask, twoFrames, choicesOf, ensureNoDialogOver, shadowOf, parentOf, roleOf, shownValue, clean */
-/* exported takeFocus, guardAroundFrame, describeFocus, noteTail, finishEdit, assign, offerPaste, selectText, scrollAround */
+import { ensureNoDialogOver } from "./dialogs.js";
+import { activeElement, clean } from "./dom.js";
+import { editorOf, selectedCode } from "./editors.js";
+import { ensureUsable, idOfFrame, resolve } from "./entries.js";
+import { arm, disarm, heardEvents } from "./guard.js";
+import { noteOwnEdit } from "./records.js";
+import { Refusal } from "./refusal.js";
+import { choicesOf, roleOf, shownValue } from "./semantics.js";
+import { nextTask, reaction, twoFrames } from "./timing.js";
+import { world } from "./world.js";
+
+/** @import { Choice, Edited, Focus, Purpose } from "./protocol.js" */
 
 /** Inputs that take no typed text in a fixed format. */
 const ASSIGNED_TYPES = new Set([
@@ -21,12 +31,6 @@ const ASSIGNED_TYPES = new Set([
  */
 let edit = null;
 
-function activeElement() {
-  let element = document.activeElement;
-  for (let inner; element && (inner = shadowOf(element)?.activeElement);) element = inner;
-  return element;
-}
-
 /** @param {Element} field */
 const contentOf = (field) => shownValue(field, roleOf(field)) ?? "";
 
@@ -35,7 +39,8 @@ const isField = (element) =>
   element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
 
 /** @param {Element | null} element */
-const takesText = (element) => element?.matches(":read-write") ?? false;
+const takesText = (element) =>
+  element !== null && (element.matches(":read-write") || Boolean(editorOf(element)));
 
 /**
  * Keys would fill a date's parts in the order of the user's locale.
@@ -43,7 +48,7 @@ const takesText = (element) => element?.matches(":read-write") ?? false;
  */
 function ensureTakesTyping(element) {
   if (element instanceof HTMLInputElement && ASSIGNED_TYPES.has(element.type))
-    throw new Refusal("refused", `an input of type ${element.type} takes no typing; use setValue`);
+    throw new Refusal("takesNoTyping", `an input of type ${element.type} takes no typing`);
 }
 
 /**
@@ -64,7 +69,7 @@ function tailOf(field) {
 }
 
 /** Measuring would cancel a pending Bold, so it is done only ahead of text with line breaks. */
-function noteTail() {
+export function noteTail() {
   if (edit) edit.tail = tailOf(edit.field);
 }
 
@@ -79,7 +84,10 @@ function catchUpCaret(field, tail, breaks) {
     getSelection()?.modify("move", "forward", "character");
 }
 
-/** @param {Element} field */
+/**
+ * @param {Element} field
+ * @returns {Focus}
+ */
 function beginEdit(field) {
   const { selectionStart: start = null, selectionEnd: end = null } = isField(field) ? field : {};
   edit = { field, before: contentOf(field), start, end };
@@ -93,18 +101,23 @@ function beginEdit(field) {
     multiline: roleOf(field) === "textarea",
     oneLine: field instanceof HTMLInputElement,
     empty: isField(field) && !field.value && !field.validity.badInput,
+    isCode: editorOf(field) !== null,
+    isNew: false,
   };
 }
 
 /**
  * Focuses an element and arms the guard for it. Only "replace" moves the caret of a focused field.
  * @param {number} id
- * @param {"replace" | "insert" | "paste" | "press"} purpose
+ * @param {Purpose} purpose
  * @param {boolean} [retry]
  */
-async function takeFocus(id, purpose, retry) {
+export async function takeFocus(id, purpose, retry) {
   if (retry) await twoFrames();
   const { subject } = ensureUsable(id);
+  // A key for the page as a whole goes to wherever the focus is.
+  if (purpose === "press" && subject.matches("html,body"))
+    return beginEdit(activeElement() ?? subject);
   ensureNoDialogOver(subject);
   const replaces = purpose === "replace";
   // A pop-up takes typing as a search of its options.
@@ -112,7 +125,7 @@ async function takeFocus(id, purpose, retry) {
     replaces ||
     (purpose !== "press" && isField(subject) && subject.readOnly && roleOf(subject) !== "select");
   if (writes && !takesText(subject))
-    throw new Refusal("refused", "it is read-only; a click may open a picker");
+    throw new Refusal("unfit", "it is read-only; a click may open a picker");
   if (purpose !== "press") ensureTakesTyping(subject);
   const hadFocus = activeElement() === subject;
   if (subject instanceof HTMLElement || subject instanceof SVGElement) subject.focus();
@@ -120,8 +133,10 @@ async function takeFocus(id, purpose, retry) {
   if (!replaces && !hadFocus) await nextTask();
   if (activeElement() !== subject) {
     ensureNoDialogOver(subject, true);
-    throw new Refusal("refused", "it did not take the focus; click it first");
+    throw new Refusal("unfit", "it did not take the focus; click it first");
   }
+  // A code editor has a caret of its own, which only its keys move.
+  if (editorOf(subject)) return { ...beginEdit(subject), isNew: !hadFocus };
   if (replaces || !hadFocus) {
     if (isField(subject)) subject.select();
     else if (roleOf(subject) === "textarea") getSelection()?.selectAllChildren(subject);
@@ -135,18 +150,18 @@ async function takeFocus(id, purpose, retry) {
  * Stops any keys that arrive here instead of in the frame with this id.
  * @param {number} id
  */
-function guardAroundFrame(id) {
+export function guardAroundFrame(id) {
   ensureNoDialogOver(resolve(id).subject, true);
   arm();
 }
 
 /** Arms the guard for whatever has the focus, or names the frame that has it. */
-function describeFocus() {
+export function describeFocus() {
   const element = activeElement();
   if (element && element !== document.body) ensureNoDialogOver(element);
-  if (element && roleOf(element) === "iframe") return { frame: idOf(element) };
+  if (element && roleOf(element) === "iframe") return { frame: idOfFrame(element) };
   if (!element || (element === document.body && !document.body.isContentEditable)) {
-    throw new Refusal("refused", "nothing has the focus. Name a field, or click one first");
+    throw new Refusal("unfit", "nothing has the focus. Name a field, or click one first");
   }
   // A space would press it.
   if (
@@ -154,7 +169,7 @@ function describeFocus() {
     /^(button|link|checkbox|radio|switch|tab|option|menuitem|treeitem)/.test(roleOf(element))
   ) {
     throw new Refusal(
-      "refused",
+      "unfit",
       `the focus is on a ${roleOf(element)}, which takes no text. Name a field`,
     );
   }
@@ -163,20 +178,31 @@ function describeFocus() {
 }
 
 /**
+ * A spin button shows what was typed until it loses the focus, even if it has taken another value.
+ * @param {Element} field
+ */
+function holdsOtherNumber(field) {
+  const [held, shown] = [parseFloat(field.ariaValueNow ?? ""), Number(contentOf(field))];
+  return Number.isFinite(held) && Number.isFinite(shown) && held !== shown;
+}
+
+/**
  * Ends an edit and says what became of `text`. The content itself never leaves the page.
  * @param {string} text
  * @param {boolean} replaces
- * @returns {"exact" | "differs" | "unchanged" | "unreadable" | "unseen" | "miss" | "slipped"}
+ * @returns {Edited}
  */
-function finishEdit(text, replaces) {
+export function finishEdit(text, replaces) {
   const [events, verdict, done] = [heardEvents(), disarm(), edit];
   edit = null;
-  if (verdict === "miss" || verdict === "slipped") return verdict;
+  if (verdict && verdict !== "hit") return verdict;
   const unconfirmed = verdict ? "unreadable" : "unseen";
   if (!done?.field.isConnected || shownValue(done.field, roleOf(done.field)) === null)
     return unconfirmed;
   const { field, before, start, end } = done;
   const [now, wanted] = [contentOf(field), text.replace(/\r\n?/g, "\n")];
+  // It may not have drawn the text yet, or not all of it, so its lines can't show a failure.
+  if (editorOf(field)) return now !== before && now.includes(wanted) ? "exact" : unconfirmed;
   if (done.tail !== undefined && activeElement() === field)
     catchUpCaret(field, done.tail, wanted.split("\n").length - 1);
   // A field may complete what was typed, so more may follow it.
@@ -186,7 +212,8 @@ function finishEdit(text, replaces) {
       : now.startsWith(before.slice(0, start) + wanted) &&
         now.slice(start + wanted.length).endsWith(before.slice(end)) &&
         (now !== before || start < end);
-  if (replaces ? now === wanted : isInserted) return "exact";
+  if (replaces ? now === wanted : isInserted)
+    return holdsOtherNumber(field) ? unconfirmed : "exact";
   // Some fields pass on what they get: to the next box of a code, or to an editor behind them.
   const wasTaken =
     !verdict || events.some((event) => event.type === "input" || event.defaultPrevented);
@@ -195,32 +222,95 @@ function finishEdit(text, replaces) {
 }
 
 /**
- * Sets a control that cannot be typed into. Returns null for one that can.
- * @param {number} id
+ * @param {HTMLSelectElement} select
  * @param {string} value
  */
-function assign(id, value) {
-  const { subject } = ensureUsable(id);
+function optionNamed(select, value) {
+  const options = choicesOf(select);
+  /** @type {((option: HTMLOptionElement) => boolean)[]} */
+  const tests = [
+    (option) => clean(option.label) === value,
+    (option) => option.value === value,
+    (option) => clean(option.label).toLowerCase() === value.toLowerCase(),
+  ];
+  const found = tests.map((test) => options.filter(test)).find((matches) => matches.length) ?? [];
+  if (new Set(found.map((option) => option.value)).size === 1) return found[0];
+  throw noSuchOption(options, value);
+}
+
+/**
+ * @param {HTMLOptionElement[]} options
+ * @param {string} value
+ */
+function noSuchOption(options, value) {
+  const labels = options.map((option) => clean(option.label, 120));
+  const alike = labels.filter((label) => label.toLowerCase().includes(value.toLowerCase()));
+  const shown = (alike.length ? alike : labels).slice(0, 20).map((label) => JSON.stringify(label));
+  return new Refusal(
+    "noSuchOption",
+    `no single option has that label or value. Options: ${shown.join(", ")}`,
+  );
+}
+
+/**
+ * Selects these options and no others, and says whether the page kept them.
+ * @param {HTMLSelectElement} control
+ * @param {HTMLOptionElement[]} wanted
+ */
+async function select(control, wanted) {
+  if (control.multiple)
+    for (const option of choicesOf(control)) option.selected = wanted.includes(option);
+  else control.selectedIndex = wanted[0]?.index ?? -1;
+  // A page may draw the options afresh, so it is the values that must have stayed.
+  const chosen = () => JSON.stringify([...control.selectedOptions].map((option) => option.value));
+  const before = chosen();
+  await announce(control);
+  return chosen() === before;
+}
+
+/**
+ * Selects options as Playwright names them. Gives their values, and whether the page kept them.
+ * @param {number} id
+ * @param {Choice[]} choices
+ */
+export async function choose(id, choices) {
+  const { subject } = resolve(id);
+  if (!(subject instanceof HTMLSelectElement))
+    throw new Refusal("badQuery", "it is no select. Click it, and then its option");
+  if (choices.length > 1 && !subject.multiple) throw new Refusal("badQuery", "it takes one option");
+  ensureNoDialogOver(subject, true);
+  const options = choicesOf(subject);
+  const wanted = choices.map(({ valueOrLabel, value, label, index }) => {
+    const found = options.find(
+      (it) =>
+        (valueOrLabel === null ||
+          it.value === valueOrLabel ||
+          clean(it.label) === clean(valueOrLabel)) &&
+        (value ?? it.value) === it.value &&
+        clean(label ?? it.label) === clean(it.label) &&
+        (index ?? it.index) === it.index,
+    );
+    if (!found) throw noSuchOption(options, valueOrLabel ?? label ?? "");
+    return found;
+  });
+  const values = options.filter((it) => wanted.includes(it)).map((option) => option.value);
+  return [values, await select(subject, wanted)];
+}
+
+/**
+ * Sets a control that cannot be typed into, and says whether the page kept the value. Returns null
+ * for a control that can be typed into.
+ * @param {number} id
+ * @param {string[]} values Only a multiple select takes other than one.
+ */
+export async function assign(id, values) {
+  const [{ subject }, [value]] = [ensureUsable(id), values];
   ensureNoDialogOver(subject, true);
   if (subject instanceof HTMLSelectElement) {
-    const options = choicesOf(subject);
-    const tests = [
-      (/** @type {HTMLOptionElement} */ option) => clean(option.label) === value,
-      (/** @type {HTMLOptionElement} */ option) => option.value === value,
-      (/** @type {HTMLOptionElement} */ option) =>
-        clean(option.label).toLowerCase() === value.toLowerCase(),
-    ];
-    const found = tests.map((test) => options.filter(test)).find((matches) => matches.length) ?? [];
-    if (new Set(found.map((option) => option.value)).size !== 1) {
-      const labels = options.slice(0, 20).map((option) => JSON.stringify(clean(option.label, 40)));
-      throw new Refusal(
-        "not_found",
-        `no single option has that label or value. Options: ${labels.join(", ")}`,
-      );
-    }
-    subject.selectedIndex = found[0].index;
-    announce(subject);
-    return found[0].selected;
+    return select(
+      subject,
+      values.map((value) => optionNamed(subject, value)),
+    );
   }
   if (subject instanceof HTMLInputElement && ASSIGNED_TYPES.has(subject.type)) {
     const trial = /** @type {HTMLInputElement} */ (subject.cloneNode());
@@ -235,29 +325,50 @@ function assign(id, value) {
         : "formats like 2030-12-31, 23:59 or #ff0000";
     if (!fits || subject.readOnly)
       throw new Refusal(
-        "refused",
+        "unfit",
         subject.readOnly ? "it is read-only" : `an input of type ${subject.type} takes ${format}`,
       );
     subject.value = value;
-    announce(subject);
+    await announce(subject);
+    if (subject.type === "range") await letGo(subject);
     return subject.value === trial.value;
   }
   if (roleOf(subject) === "select" || roleOf(subject) === "slider")
-    throw new Refusal("unsupported", "it is a custom control; click it, or use pressKey");
+    throw new Refusal("notSettable", "it is a custom control");
   return null;
 }
 
-/** @param {Element} control */
+/**
+ * Tells the page of a value that we have set, and waits for it to react.
+ * @param {Element} control
+ */
 function announce(control) {
+  noteOwnEdit(control);
   for (const type of ["input", "change"])
     control.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
+  return reaction();
+}
+
+/**
+ * A slider that a page draws itself shows each value, but keeps one only when its handle is let go.
+ * @param {HTMLInputElement} input It is hidden inside that handle.
+ */
+function letGo(input) {
+  const handle = input.parentElement?.parentElement;
+  if (!handle || (input.parentElement?.clientWidth ?? 0) > 1 || handle.clientWidth > 60) return;
+  const { x, y, width, height } = handle.getBoundingClientRect();
+  const at = { clientX: x + width / 2, clientY: y + height / 2, pointerType: "mouse" };
+  for (const type of ["pointerdown", "pointerup"])
+    handle.dispatchEvent(new PointerEvent(type, { ...at, bubbles: true, composed: true }));
+  return reaction();
 }
 
 /**
  * Offers `text` to the page's paste handlers, without the clipboard. True if one took it.
  * @param {string} text
  */
-function offerPaste(text) {
+export function offerPaste(text) {
+  world.pastedAt = performance.now();
   const clipboardData = new DataTransfer();
   clipboardData.setData("text/plain", text);
   return !edit?.field.dispatchEvent(
@@ -271,13 +382,13 @@ function offerPaste(text) {
  * @param {number} start
  * @param {number} end
  */
-async function selectText(id, start, end) {
+export async function selectText(id, start, end) {
   const { subject } = ensureUsable(id);
   await takeFocus(id, "press");
   disarm();
   if (subject instanceof HTMLInputElement || subject instanceof HTMLTextAreaElement) {
     if (subject.selectionStart === null)
-      throw new Refusal("unsupported", "inputs of its type allow no selection; use setValue");
+      throw new Refusal("takesNoSelection", "inputs of its type allow no selection");
     subject.setSelectionRange(start, end);
     return true;
   }
@@ -294,37 +405,12 @@ async function selectText(id, start, end) {
 }
 
 /**
- * Scrolls the nearest scroller around an element, or else the page's main one.
- * @param {number | null} id
- * @param {boolean} vertical
- * @param {number} pages Negative for up or left.
- * @returns {boolean | null} Whether it moved, or null if nothing scrolls.
+ * What is selected in a code editor that has the focus, or null if it will not say.
+ * @param {number} id
  */
-function scrollAround(id, vertical, pages) {
-  /** @param {Element} element */
-  const scrolls = (element) => {
-    const overflows = vertical
-      ? element.scrollHeight > element.clientHeight + 1
-      : element.scrollWidth > element.clientWidth + 1;
-    return (
-      overflows &&
-      (element === document.scrollingElement ||
-        /auto|scroll/.test(getComputedStyle(element)[vertical ? "overflowY" : "overflowX"]))
-    );
-  };
-  const page = document.scrollingElement;
-  let scroller =
-    id !== null
-      ? resolve(id).subject
-      : page && scrolls(page)
-        ? page
-        : document.elementFromPoint(innerWidth / 2, innerHeight / 2);
-  while (scroller && !scrolls(scroller)) scroller = parentOf(scroller);
-  if (!scroller) return null;
-  const before = scroller.scrollTop + scroller.scrollLeft;
-  const distance = vertical
-    ? { top: scroller.clientHeight * pages }
-    : { left: scroller.clientWidth * pages };
-  scroller.scrollBy({ ...distance, behavior: "instant" });
-  return scroller.scrollTop + scroller.scrollLeft !== before;
+export async function copyCode(id) {
+  await reaction();
+  const { subject } = resolve(id);
+  const editor = activeElement() === subject && editorOf(subject);
+  return editor ? selectedCode(editor) : null;
 }

@@ -1,329 +1,322 @@
-// Reading a document into rows, and finding a row's node again.
+// Walking a document, to find what earns a row.
 
-/* global INTERACTIVE, CONTAINERS, NAMED_BY_VALUE, NEVER_SHOWN, closedRoots, labelsByRoot, shadowOf, childrenOf, clean, roleOf, nameOf, labelsOf, isRow, rowText, isDisabled, shownValue, textOf, choicesOf, topModal */
-/* exported read, resolve, currentRoute, takeSuspects, adoptRoot, idOf, Refusal */
+import { recheckAlerts } from "./alerts.js";
+import { FLAG, MAX_ROWS } from "./constants.js";
+import { findCover, topModal } from "./dialogs.js";
+import { childrenOf, clean, isDecoration, isPutAway, writtenText } from "./dom.js";
+import { editorAt } from "./editors.js";
+import { beginRead } from "./entries.js";
+import { beginNoting, countUnexamined, noteElement } from "./examined.js";
+import { cellIconName, guessName } from "./icons.js";
+import {
+  holdsControls,
+  holdsListeners,
+  isMoreThanOneThing,
+  listensForItself,
+} from "./pressable.js";
+import { rowsOf } from "./rows.js";
+import { CONTAINERS, NEVER_SHOWN, labelsOf, nameOf, roleOf, shownValue } from "./semantics.js";
+import { flagsOf, offeredLists } from "./states.js";
+import { Columns, childrenInOrder, tableName, tablePartOf } from "./tables.js";
+
+/** @import { Editor } from "./editors.js" */
+/** @import { Content } from "./protocol.js" */
+/** @import { Branch, Item } from "./series.js" */
+/** @import { Part } from "./tables.js" */
 
 /**
- * @typedef {object} Entry
- * @property {number} id
- * @property {Node} node
- * @property {Element} subject What it stands for: itself, or a label's hidden control.
- * @property {Row | null} row
- * @property {Text[]} [texts] For static text, all of its nodes.
- * @property {string} meaning When this changes, the page has reused the node for something else.
- *
  * @typedef {object} Scope What an element inherits from its ancestors.
  * @property {number} depth
- * @property {Row | null} row
+ * @property {Branch | null} branch
+ * @property {Branch | null} form
+ * @property {Grid | null} grid The table that its rows belong to.
+ * @property {Branch | null} tableRow
+ * @property {Editor | null} editor
  * @property {boolean} mute Its text is part of a name, or cannot be seen.
+ * @property {boolean} hasParts It is in something pressable whose parts may have listeners too.
  * @property {boolean} pointer
+ * @property {boolean} isStruck
+ * @property {boolean} isCovered
  * @property {string} collapsed Inside a box with no size: the kind of positioning that escapes it.
+ * @property {boolean} isForReaders That box is the one pixel by which pages hide from the eye alone.
  * @property {{left: number, top: number, right: number, bottom: number}} clip
+ *
+ * @typedef {{columns: Columns, rows: Element[]}} Grid
+ * @typedef {{part?: Part, column?: number, grid?: Grid}} InTable
+ * @typedef {Item & InTable & {flags: number, box: DOMRect, scope: Scope, position: number}} Found
+ * @typedef {{text: string, nodes: Text[], parent: Element, scope: Scope, isCode: boolean}} Run
  */
 
-// The same bits as in rows.rs.
-const FLAG = {
-  disabled: 1,
-  checkable: 2,
-  checked: 4,
-  selected: 8,
-  expandable: 16,
-  expanded: 32,
-  mixed: 64,
-  onScreen: 128,
-  clickable: 256,
-  filled: 512,
-  invalid: 1024,
-};
 /** Elements whose children are never shown as they are. */
 const OPAQUE = new Set(["video", "audio", "title", "desc", "defs"]);
-const MAX_ROWS = 50_000;
-const MAX_TEXT = 20_000;
-const MAX_SUSPECTS = 3000;
+const MAX_TEXT = 1_000_000;
+/** Inputs that are often hidden behind a drawing of themselves. A hidden text field is a trap. */
+const DRAWN_INPUTS = "input:is([type=checkbox],[type=radio],[type=file],[type=range])";
 
-/** @type {WeakMap<Node, Entry>} */
-const entries = new WeakMap();
-/** Those of the latest read. @type {Map<number, Entry>} */
-let listed = new Map();
-let lastId = 0;
-/** Elements that may have a closed shadow root. @type {Element[]} */
-let suspects = [];
-/** @type {WeakSet<Element>} */
-const cleared = new WeakSet();
+/** One pass over the document. */
+class Walk {
+  /** @type {Found[]} */
+  all = [];
+  /** Those that are not only the layout of a table. @type {Found[]} */
+  lines = [];
+  showsPassword = false;
+  /** Inline text that has no row yet. @type {Run | null} */
+  run = null;
+  /** Whether the next row goes on with the line of text that the last one is in. */
+  isLineOpen = false;
+  viewport = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
 
-/** Input that was not sent, with one of the server's error codes. */
-class Refusal extends Error {
-  /**
-   * @param {string} code
-   * @param {string} message
-   */
-  constructor(code, message = "") {
-    super(message);
-    this.code = code;
+  /** @param {boolean} listsLayout */
+  constructor(listsLayout) {
+    this.listsLayout = listsLayout;
+    const modal = topModal();
+    this.isInFront = modal ? null : findCover();
+    const root = modal ?? document.documentElement;
+    if (!root) return;
+    this.visit(root, {
+      depth: 0,
+      branch: null,
+      form: null,
+      grid: null,
+      tableRow: null,
+      editor: null,
+      mute: false,
+      hasParts: false,
+      pointer: false,
+      isStruck: false,
+      isCovered: this.isInFront !== null,
+      collapsed: "",
+      isForReaders: false,
+      clip: this.viewport,
+    });
+    this.flush();
   }
-}
-
-/** The page's route when it was last read or checked. A script can navigate without loading. */
-let route = "";
-/** The history entry, and its address when we came to it. A search box may rewrite that at will. */
-let arrival = { key: "", address: "" };
-
-function currentRoute() {
-  const key = navigation.currentEntry?.key ?? "";
-  if (key !== arrival.key) {
-    const isAnchor = document.querySelector(":target") !== null;
-    arrival = { key, address: location.search + (isAnchor ? "" : location.hash) };
-  }
-  const hashPath = /^#[/!]/.test(location.hash) ? location.hash.split("?")[0] : "";
-  return `${location.pathname}${hashPath} ${arrival.address}`;
-}
-
-function beginVisit() {
-  labelsByRoot.clear();
-  route = currentRoute();
-}
-
-/**
- * A badge such as "Inbox (3)" may change without changing what the control is.
- * @param {string} role
- * @param {string} name
- * @param {string} context
- */
-const meaningOf = (role, name, context) =>
-  `${route}\n${role}\n${name.endsWith(")") ? name.replace(/ ?\(\d+\)$/, "") : name}\n${context}`;
-
-/**
- * @param {Row | null} row
- * @param {Element} element
- * @param {string} role
- * @param {string} name
- */
-const contextOf = (row, element, role, name) =>
-  row ? rowText(row, element, !(name && NAMED_BY_VALUE.has(role))) : "";
-
-/**
- * @param {Row | null} row
- * @param {Node} text
- */
-const meaningOfText = (row, text) =>
-  `${route}\n${text.nodeValue}\n${row ? rowText(row, text, false) : ""}`;
-
-/**
- * @param {Node} node
- * @param {Element} subject
- * @param {Row | null} row
- * @param {string} meaning
- */
-function register(node, subject, row, meaning) {
-  let entry = entries.get(node);
-  if (entry?.meaning !== meaning || entry.subject !== subject)
-    entries.set(node, (entry = { id: ++lastId, node, subject, row, meaning }));
-  entry.row = row;
-  listed.set(entry.id, entry);
-  return entry;
-}
-
-/** @param {Element} frame */
-const idOf = (frame) =>
-  (
-    entries.get(frame) ??
-    register(frame, frame, null, meaningOf("iframe", nameOf(frame, "iframe"), ""))
-  ).id;
-
-/**
- * The entry with this id, if its node is still there and still means the same.
- * @param {number} id
- */
-function resolve(id) {
-  const entry = listed.get(id);
-  if (!entry?.node.isConnected || !entry.subject.isConnected) throw new Refusal("stale");
-  const { node, subject, row } = entry;
-  beginVisit();
-  const role = roleOf(subject);
-  const name = node instanceof Element ? nameOf(subject, role) : "";
-  const meaning =
-    node instanceof Element
-      ? meaningOf(role, name, contextOf(row, node, role, name))
-      : meaningOfText(row, node);
-  if (meaning !== entry.meaning) throw new Refusal("stale");
-  return entry;
-}
-
-/**
- * @param {Element} element
- * @param {string} role
- */
-function flagsOf(element, role) {
-  let flags = isDisabled(element) ? FLAG.disabled : 0;
-  const isBox =
-    element instanceof HTMLInputElement &&
-    (element.type === "checkbox" || element.type === "radio");
-  const checked = isBox
-    ? String(element.matches("[type=checkbox]:indeterminate") ? "mixed" : element.checked)
-    : (element.ariaChecked ?? element.ariaPressed);
-  const expanded =
-    element.localName === "summary"
-      ? String(element.parentElement?.hasAttribute("open"))
-      : element.ariaExpanded;
-  if (checked !== null) flags |= FLAG.checkable | (checked === "true" ? FLAG.checked : 0);
-  if (checked === "mixed") flags |= FLAG.mixed;
-  if (expanded !== null) flags |= FLAG.expandable | (expanded === "true" ? FLAG.expanded : 0);
-  if (element.ariaSelected === "true") flags |= FLAG.selected;
-  if (role === "password" && shownValue(element, role)) flags |= FLAG.filled;
-  // The bubble that says why a form was not submitted is no part of the page.
-  if (role !== "link" && element.matches(":user-invalid,[aria-invalid=true]"))
-    flags |= FLAG.invalid;
-  return flags;
-}
-
-/**
- * What only a field has: its options, its purpose and the button that Return would press.
- * @param {Element} element
- * @param {Map<HTMLFormElement, string>} submitButtons
- */
-function detailsOf(element, submitButtons) {
-  if (element instanceof HTMLSelectElement)
-    return { options: choicesOf(element).map((option) => clean(option.label)) };
-  if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return null;
-  const { form } = element;
-  if (form && !submitButtons.has(form)) {
-    const button = Element.prototype.querySelector.call(
-      form,
-      "button:not([type=button],[type=reset]),input[type=submit],input[type=image]",
-    );
-    submitButtons.set(form, button ? nameOf(button, "button") : "");
-  }
-  return {
-    purpose: clean(`${element.type} ${element.name} ${element.autocomplete}`),
-    submits: (form && submitButtons.get(form)) || null,
-  };
-}
-
-/**
- * Whether it is a toast, drawer or dialog that is waiting out of sight for its turn.
- * @param {Element} element
- * @param {CSSStyleDeclaration} style
- * @param {boolean} isTransparent
- */
-function isPutAway(element, style, isTransparent) {
-  if (isTransparent && style.pointerEvents === "none") return true;
-  if (style.position !== "fixed") return false;
-  const box = element.getBoundingClientRect();
-  return (
-    box.width > 0 &&
-    box.height > 0 &&
-    (box.right <= 0 || box.bottom <= 0 || box.left >= innerWidth || box.top >= innerHeight)
-  );
-}
-
-/** @param {Element} element */
-function noteIfSuspect(element) {
-  const tag = element.localName;
-  const mayHost =
-    tag.includes("-") ||
-    (!element.firstChild && (tag === "div" || tag === "span" || tag === "section"));
-  if (mayHost && !cleared.has(element) && !shadowOf(element) && suspects.length < MAX_SUSPECTS) {
-    // An empty element with no size shows nothing, but may get a root later.
-    if (
-      tag.includes("-") ? element.matches(":defined") : element.getBoundingClientRect().height > 0
-    )
-      suspects.push(element);
-  }
-}
-
-function takeSuspects() {
-  suspects.forEach((element) => cleared.add(element));
-  return suspects.splice(0);
-}
-
-/** @param {ShadowRoot} root */
-const adoptRoot = (root) => void closedRoots.set(root.host, root);
-
-/** The whole document as JSON text, which crosses DevTools faster than an object does. */
-function read() {
-  /** @type {unknown[][]} */
-  const rows = [];
-  /** @type {Map<HTMLFormElement, string>} */
-  const submitButtons = new Map();
-  /** Inline text that has no row yet. @type {{text: string, nodes: Text[], parent: Element, scope: Scope} | null} */
-  let run = null;
-  const viewportClip = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
-  listed = new Map();
-  suspects = [];
-  beginVisit();
-  let showsPassword = false;
 
   /**
-   * @param {number} id
-   * @param {string} role
-   * @param {string} name
+   * @param {Omit<Item, "branch"> & InTable} item
    * @param {number} flags
    * @param {Element} boxed
    * @param {Scope} scope
    */
-  function push(id, role, name, flags, boxed, { depth, clip }) {
-    const box = boxed.getBoundingClientRect();
+  push(item, flags, boxed, scope) {
+    const { node, subject, role, name, texts, guess, isOperable, isLayout, part, column, grid } =
+      item;
+    const [box, { clip }] = [boxed.getBoundingClientRect(), scope];
     if (
       box.right >= clip.left &&
       box.left < clip.right &&
       box.bottom >= clip.top &&
       box.top < clip.bottom
     )
-      flags |= FLAG.onScreen;
-    const row = /** @type {unknown[]} */ ([
-      id,
+      flags |= FLAG.ON_SCREEN;
+    const isInline = role === "text" || role === "link";
+    if (isInline && this.isLineOpen) flags |= FLAG.CONTINUES_LINE;
+    if (scope.isCovered) flags |= FLAG.COVERED;
+    if (scope.isStruck) flags |= FLAG.STRUCK;
+    this.isLineOpen = isInline;
+    const [start, position] = [this.lines.length, this.all.length];
+    // Text has no element of its own, so it starts from the one that holds it.
+    const branch = {
+      element: boxed,
+      outer: scope.branch,
+      start,
+      end: isLayout ? start : start + 1,
+      until: 0,
+    };
+    const found = {
+      node,
+      subject,
       role,
       name,
+      texts,
+      guess,
+      isOperable,
+      isLayout,
+      part,
+      column,
+      grid,
+      branch,
       flags,
-      depth,
-      box.x | 0,
-      box.y | 0,
-      box.width | 0,
-      box.height | 0,
-    ]);
-    rows.push(row);
-    return row;
+      box,
+      scope,
+      position,
+    };
+    this.all.push(found);
+    if (!isLayout) this.lines.push(found);
   }
 
-  function flush() {
-    if (!run) return;
-    const { text, nodes, parent, scope } = run;
-    run = null;
-    if (!/[\p{L}\p{N}\p{S}%]|^\s*-\s*$/u.test(text)) return;
+  /**
+   * @param {Text} node
+   * @param {Element} parent
+   * @param {Scope} scope
+   * @param {CSSStyleDeclaration} style
+   */
+  addText(node, parent, scope, style) {
+    const isBlank = !/\S/.test(node.data);
+    if (!isBlank && this.run?.scope.isStruck === !scope.isStruck) this.flush();
+    const spacing = style.whiteSpaceCollapse;
+    // Indentation is the only blank text that can begin a line.
+    if (isBlank && !this.run && spacing === "collapse") return;
+    const text = writtenText(node);
+    const run = (this.run ??= { text: "", nodes: [], parent, scope, isCode: false });
+    run.nodes.push(node);
+    run.isCode ||= spacing !== "collapse";
+    if (spacing === "preserve" || spacing === "break-spaces") run.text += text;
+    else {
+      const words = text.replace(spacing === "collapse" ? /\s+/g : /[^\S\n]+/g, " ");
+      run.text += /[^ \n]$/.test(run.text.slice(-1)) ? words : words.replace(/^ /, "");
+    }
+  }
+
+  flush() {
+    if (!this.run) return;
+    const { text, nodes, parent, scope, isCode } = this.run;
+    this.run = null;
+    // A brace is a line of code, and a dash what a cell holds. Elsewhere they only separate things.
+    const meaningful = isCode || scope.tableRow ? /\S/ : /[\p{L}\p{N}\p{S}%]|^\s*-\s*$/u;
+    if (!meaningful.test(text)) return;
+    const isCut = text.length > MAX_TEXT;
+    const name =
+      isCode && !isCut
+        ? text
+            .replace(/^\s*\n/, "")
+            .trimEnd()
+            .toWellFormed()
+        : clean(text, MAX_TEXT);
     // Text that invites a click belongs to its row, as a control does.
-    const row = scope.pointer ? scope.row : null;
-    const entry = register(nodes[0], parent, row, meaningOfText(row, nodes[0]));
-    entry.texts = nodes;
-    push(entry.id, "text", clean(text, MAX_TEXT), 0, parent, scope);
+    const item = {
+      node: nodes[0],
+      subject: parent,
+      role: "text",
+      name,
+      texts: nodes,
+      isOperable: scope.pointer,
+    };
+    this.push(item, isCut ? FLAG.TRUNCATED : 0, parent, scope);
   }
 
   /**
    * @param {Element} element
    * @param {Element} subject
    * @param {string} role
-   * @param {string} name
    * @param {Scope} scope
+   * @param {InTable & {name?: string}} [known]
    */
-  function list(element, subject, role, name, scope) {
-    flush();
-    const context = contextOf(scope.row, element, role, name);
-    showsPassword ||=
+  list(element, subject, role, scope, { name = nameOf(subject, role), part, column } = {}) {
+    this.flush();
+    // A cell may have been given the role of a control.
+    if (!part && element instanceof HTMLTableCellElement)
+      column = scope.grid?.columns.place(element);
+    this.showsPassword ||=
       role === "password" &&
       subject.matches(":not([type=password])") &&
       Boolean(shownValue(subject, role));
-    const { id } = register(element, subject, scope.row, meaningOf(role, name, context));
-    const row = push(
-      id,
-      role,
-      name,
-      flagsOf(subject, role) | (role ? 0 : FLAG.clickable),
+    const flags =
+      flagsOf(subject, role) |
+      (role ? 0 : FLAG.CLICKABLE) |
+      (element.localName === "option" ? FLAG.FOLDED : 0);
+    const isOperable = !CONTAINERS.has(role) && (role !== "heading" || scope.pointer);
+    const isIcon =
+      !name &&
+      !part &&
+      (role === "" ||
+        role === "button" ||
+        role === "link" ||
+        role === "menuitem" ||
+        role === "tab");
+    const guess = isIcon ? guessName(subject) : "";
+    this.push(
+      { node: element, subject, role, name, guess, isOperable, part, column },
+      flags,
       element,
       scope,
     );
-    const value = role === "password" ? null : shownValue(subject, role);
-    const details = role === "link" ? null : detailsOf(subject, submitButtons);
-    if (context || value !== null || details)
-      row.push(context === name ? "" : context, value, details);
+  }
+
+  /**
+   * A styled label often stands in for a checkbox or file input that is not shown.
+   * @param {Element} label
+   * @param {HTMLElement} control
+   * @param {Scope} scope
+   */
+  classifyLabel(label, control, scope) {
+    const isShown =
+      control.checkVisibility({ visibilityProperty: true }) && control.ariaHidden !== "true";
+    const standsIn = !isShown && control.matches("[type=checkbox],[type=radio],[type=file]");
+    if (standsIn && labelsOf(control)[0] === label)
+      this.list(label, control, roleOf(control), scope);
+    return isShown || standsIn ? { ...scope, mute: true, hasParts: false } : scope;
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Part} part
+   * @param {Scope} scope
+   * @param {boolean} isPressable
+   * @returns {Scope | null}
+   */
+  classifyTablePart(element, part, scope, isPressable) {
+    const grid = part === "table" ? { columns: new Columns(), rows: [] } : scope.grid;
+    if (part === "row") {
+      grid?.columns.beginRow();
+      grid?.rows.push(element);
+    }
+    const isCell = part !== "table" && part !== "row";
+    const column = isCell ? grid?.columns.place(element) : undefined;
+    if (isPressable && part !== "table") {
+      this.list(element, element, "", scope, { part, column });
+      if (isCell) return null;
+    } else {
+      this.flush();
+      const name = part === "table" ? tableName(element) : "";
+      const item = {
+        node: element,
+        subject: element,
+        role: "",
+        name,
+        isOperable: false,
+        isLayout: true,
+        part,
+        column,
+        grid: grid ?? undefined,
+      };
+      const flags = element.hasAttribute("role") ? flagsOf(element, "") : 0;
+      this.push(item, flags, element, scope);
+    }
+    const tableRow =
+      part === "row" ? this.all[this.all.length - 1].branch : isCell ? scope.tableRow : null;
+    return { ...scope, depth: scope.depth + 1, grid: isCell ? null : grid, tableRow };
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Scope} scope
+   * @param {boolean} pointer
+   * @returns {Scope | null}
+   */
+  classifyRoleless(element, scope, pointer) {
+    if (scope.editor || (scope.mute && !scope.hasParts)) return scope;
+    const hasCursor = pointer && (!scope.pointer || element.matches("li,tr"));
+    const isMarked = !scope.mute && (hasCursor || element.hasAttribute("onclick"));
+    const isPressable = (isMarked || listensForItself(element)) && !isMoreThanOneThing(element);
+    const part = this.listsLayout && !scope.mute ? tablePartOf(element) : "";
+    if (part === "table" || (part && scope.grid))
+      return this.classifyTablePart(element, part, scope, isPressable);
+    if (!isPressable) {
+      const guess = scope.tableRow && !scope.mute ? cellIconName(element) : "";
+      if (!guess) return scope;
+      const icon = { node: element, subject: element, role: "", name: nameOf(element, ""), guess };
+      this.push({ ...icon, isOperable: false }, 0, element, scope);
+      return null;
+    }
+    const hasParts = holdsListeners(element);
+    // A bar that only gathers things with listeners of their own is not one of them.
+    if (hasParts && element.childElementCount > 1 && [...element.children].every(listensForItself))
+      return scope;
+    const name = nameOf(element, "");
+    if (scope.mute && name && name === this.lines.at(-1)?.name) return scope;
+    this.list(element, element, "", scope, { name });
+    return hasParts ? { ...scope, mute: true, hasParts } : null;
   }
 
   /**
@@ -333,71 +326,69 @@ function read() {
    * @param {boolean} pointer
    * @returns {Scope | null}
    */
-  function classify(element, scope, pointer) {
-    const role = roleOf(element);
-    if (element instanceof HTMLLabelElement && element.control) {
-      // A styled label often stands in for a checkbox or file input that is not shown.
-      const { control } = element;
-      const isShown =
-        control.checkVisibility({ visibilityProperty: true }) && control.ariaHidden !== "true";
-      const standsIn = !isShown && control.matches("[type=checkbox],[type=radio],[type=file]");
-      if (standsIn && labelsOf(control)[0] === element)
-        list(element, control, roleOf(control), nameOf(control, roleOf(control)), scope);
-      return isShown || standsIn ? { ...scope, mute: true } : scope;
+  classify(element, scope, pointer) {
+    if (element === scope.editor?.input) return null;
+    const editor = editorAt(element);
+    if (editor) {
+      this.list(element, editor.input, "textarea", scope);
+      return editor.input === element ? null : { ...scope, mute: true, editor };
     }
+    if (element instanceof HTMLLabelElement && element.control)
+      return this.classifyLabel(element, element.control, scope);
     if (element instanceof HTMLLegendElement && !element.previousElementSibling)
       return { ...scope, mute: true };
-    const looksClickable =
-      (pointer && (!scope.pointer || element.matches("li,tr"))) || element.hasAttribute("onclick");
-    if (
-      !role &&
-      (!looksClickable ||
-        scope.mute ||
-        element === document.body ||
-        element === document.documentElement)
-    )
-      return scope;
-    const holdsControls =
-      (element.firstElementChild !== null && element.querySelector(INTERACTIVE) !== null) ||
-      Boolean(shadowOf(element)?.querySelector(INTERACTIVE));
-    // Its parts are listed instead, so that a click on one touches no other.
-    if (
-      !role &&
-      (holdsControls || element.querySelector("li + li, tr + tr") || textOf(element).length > 200)
-    )
-      return scope;
+    const role = roleOf(element);
+    if (!role) return this.classifyRoleless(element, scope, pointer);
     const name = nameOf(element, role);
     if (CONTAINERS.has(role)) {
       if (!name && !role.endsWith("dialog")) return scope;
-      list(element, element, role, name, scope);
+      this.list(element, element, role, scope, { name });
       return { ...scope, depth: scope.depth + 1 };
     }
-    if (role === "heading" && holdsControls) return scope;
-    if ((role === "heading" || role === "img") && (!name || scope.mute) && !looksClickable)
-      return null;
-    list(element, element, role, name, scope);
-    return holdsControls && role !== "textarea" ? { ...scope, mute: true } : null;
+    const hasControls = holdsControls(element);
+    if (role === "heading" || role === "img") {
+      const isMarked = (pointer && !scope.pointer) || element.hasAttribute("onclick");
+      const isPressable = !hasControls && (isMarked || (!scope.mute && listensForItself(element)));
+      if ((!name || scope.mute) && !isPressable) return hasControls ? scope : null;
+      this.list(element, element, role, scope, { name });
+      const found = this.all[this.all.length - 1];
+      if (isPressable) found.flags |= FLAG.CLICKABLE;
+      if (isPressable && !name) found.guess = guessName(element);
+    } else {
+      this.list(element, element, role, scope, { name });
+    }
+    const showsOptions =
+      element instanceof HTMLSelectElement && (element.multiple || element.size > 1);
+    return (hasControls && role !== "textarea") || showsOptions
+      ? { ...scope, mute: true, hasParts: false }
+      : null;
   }
 
   /**
    * @param {Element} element
    * @param {Scope} outer
    */
-  function visit(element, outer) {
+  visit(element, outer) {
     const tag = element.localName;
-    if (
-      rows.length > MAX_ROWS ||
-      NEVER_SHOWN.has(tag) ||
-      element.ariaHidden === "true" ||
-      element.hasAttribute("inert")
-    )
-      return;
+    if (this.all.length > MAX_ROWS || NEVER_SHOWN.has(tag)) return;
     const style = getComputedStyle(element);
     const { display } = style;
     if (display === "none") return;
+    const isLeftOut = isDecoration(element) || element.hasAttribute("inert");
+    // A cell that gets no row still takes up its column.
+    if (
+      outer.grid &&
+      (tag === "td" || tag === "th") &&
+      (isLeftOut || style.visibility !== "visible")
+    )
+      return void outer.grid.columns.place(element);
+    if (isLeftOut) return;
     const isBlock = (display !== "inline" && display !== "contents") || tag === "br";
-    if (isBlock) flush();
-    noteIfSuspect(element);
+    const endsLine = isBlock && !display.startsWith("inline") && tag !== "br";
+    if (isBlock) this.flush();
+    if (endsLine) this.isLineOpen = false;
+    if (!outer.editor && tag !== "br" && !(tag === "a" && element.hasAttribute("href")))
+      noteElement(element);
     const isTransparent = style.opacity === "0";
     if (
       isBlock &&
@@ -405,81 +396,98 @@ function read() {
       isPutAway(element, style, isTransparent)
     )
       return;
+    if (outer.isCovered && style.position !== "static" && this.isInFront?.(element))
+      outer = { ...outer, isCovered: false };
+    if (!outer.isStruck && style.textDecorationLine.includes("line-through"))
+      outer = { ...outer, isStruck: true };
     const escapes =
       outer.collapsed && (style.position === "fixed" || style.position === outer.collapsed);
-    const isVisible = style.visibility === "visible" && (!outer.collapsed || escapes);
+    const isDrawnElsewhere = outer.isForReaders && element.matches(DRAWN_INPUTS);
+    const isVisible =
+      style.visibility === "visible" && (!outer.collapsed || escapes || isDrawnElsewhere);
     const pointer = style.cursor === "pointer";
-    let scope = isVisible ? classify(element, outer, pointer) : outer;
-    if (
-      !scope ||
-      OPAQUE.has(tag) ||
-      (tag === "svg" && !element.querySelector("text,a")) ||
-      (isBlock && style.contentVisibility === "hidden")
-    )
+    const position = this.all.length;
+    const inner = isVisible ? this.classify(element, outer, pointer) : outer;
+    if (endsLine) this.isLineOpen = false;
+    const isDrawing = tag === "svg" && !element.querySelector("text,a,[role=button],[onclick]");
+    if (!inner || OPAQUE.has(tag) || isDrawing || (isBlock && style.contentVisibility === "hidden"))
       return;
 
-    let clip = escapes ? viewportClip : scope.clip;
-    let collapsed = escapes ? "" : outer.collapsed;
-    if (
-      isBlock &&
-      style.overflowY !== "visible" &&
-      element !== document.body &&
-      element !== document.documentElement
-    ) {
-      const box = element.getBoundingClientRect();
-      if (box.height <= 1 || box.width <= 1)
-        collapsed = style.position === "static" && collapsed !== "fixed" ? "absolute" : "fixed";
-      else
-        clip = {
-          left: Math.max(clip.left, box.left),
-          top: Math.max(clip.top, box.top),
-          right: Math.min(clip.right, box.right),
-          bottom: Math.min(clip.bottom, box.bottom),
-        };
-    }
-    const row = isBlock && isRow(element) ? { element, outer: scope.row } : scope.row;
-    scope = {
-      depth: scope.depth,
-      row,
-      mute: scope.mute || isTransparent,
-      pointer,
-      clip,
-      collapsed,
-    };
+    const [last, start] = [this.all.at(-1), this.lines.length];
+    const isListed = last?.node === element && this.all.length > position;
+    const branch = isListed
+      ? last.branch
+      : { element, outer: inner.branch, start, end: start, until: 0 };
+    const scope = { ...inner, branch, pointer };
+    scope.mute ||= isTransparent;
+    if (tag === "form") scope.form = branch;
+    if (escapes) Object.assign(scope, { clip: this.viewport, collapsed: "", isForReaders: false });
+    if (isBlock && style.overflowY !== "visible" && tag !== "body" && tag !== "html")
+      clipTo(element, style, scope);
     const isFolded = element instanceof HTMLDetailsElement && !element.open;
-    for (const child of childrenOf(element)) {
+    const hasText = isVisible && !scope.collapsed && !scope.mute && !isFolded;
+    for (const child of scope.grid ? childrenInOrder(element) : childrenOf(element)) {
       if (child instanceof Element) {
-        if (!isFolded || child.localName === "summary") visit(child, scope);
-      } else if (child instanceof Text && isVisible && !collapsed && !scope.mute && !isFolded) {
-        if (!run && !/\S/.test(child.data)) continue;
-        run ??= { text: "", nodes: [], parent: element, scope };
-        run.text += child.data;
-        run.nodes.push(child);
+        if (!isFolded || child.localName === "summary") this.visit(child, scope);
+      } else if (hasText && child instanceof Text) {
+        this.addText(child, element, scope, style);
       }
     }
-    if (isBlock) flush();
+    if (isBlock || isListed) this.flush();
+    if (endsLine) this.isLineOpen = false;
+    [branch.end, branch.until] = [this.lines.length, this.all.length];
   }
+}
 
-  const root = topModal() ?? document.documentElement;
-  if (root)
-    visit(root, {
-      depth: 0,
-      row: null,
-      mute: false,
-      pointer: false,
-      clip: viewportClip,
-      collapsed: "",
-    });
-  flush();
-  return JSON.stringify({
-    rows,
-    suspects: suspects.length,
-    showsPassword,
+/**
+ * Narrows `scope` to the box of an element that cuts off what overflows it.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {Scope} scope
+ */
+function clipTo(element, style, scope) {
+  const [box, { clip, collapsed }] = [element.getBoundingClientRect(), scope];
+  if (box.height <= 1 || box.width <= 1) {
+    scope.isForReaders = (!collapsed || scope.isForReaders) && Math.max(box.height, box.width) <= 1;
+    scope.collapsed = style.position === "static" && collapsed !== "fixed" ? "absolute" : "fixed";
+    return;
+  }
+  scope.clip = {
+    left: Math.max(clip.left, box.left),
+    top: Math.max(clip.top, box.top),
+    right: Math.min(clip.right, box.right),
+    bottom: Math.min(clip.bottom, box.bottom),
+  };
+}
+
+/** @param {boolean} listsLayout */
+function walk(listsLayout) {
+  beginNoting();
+  offeredLists.clear();
+  return new Walk(listsLayout);
+}
+
+/** The whole document as JSON text, which crosses DevTools faster than an object does. */
+export function read() {
+  beginRead();
+  recheckAlerts();
+  let found = walk(true);
+  // A huge table can still be read as its texts alone.
+  const lacksLayout = found.all.length > MAX_ROWS && found.lines.length < found.all.length;
+  if (lacksLayout) found = walk(false);
+  /** @type {Content} */
+  const content = {
+    rows: found.all.length > MAX_ROWS ? null : rowsOf(found.all, found.lines),
+    unexamined: countUnexamined(),
+    showsPassword: found.showsPassword,
+    lacksLayout,
+    isPdf: document.contentType === "application/pdf",
     title: clean(document.title),
     url: location.href,
     origin: self.origin,
     width: innerWidth,
     height: innerHeight,
     history: history.length,
-  });
+  };
+  return JSON.stringify(content);
 }

@@ -1,21 +1,21 @@
-// What an element is and what it is called. The files of this folder share one function scope,
-// in a world that the page's own scripts cannot reach.
+// What an element is and what it is called.
 
-/* exported INTERACTIVE, CONTAINERS, NAMED_BY_VALUE, NEVER_SHOWN, closedRoots, labelsByRoot, shadowOf, childrenOf, parentOf, lineageOf, clean, roleOf, nameOf, textOf, labelsOf, isRow, rowText, isDisabled, shownValue, choicesOf, elementAt */
+import { MAX_NAME, childrenOf, clean, shadowOf, writtenText } from "./dom.js";
+import { drawnCode, editorOf } from "./editors.js";
 
 const CONTROLS = new Set(
   "button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option treeitem textbox searchbox combobox spinbutton slider".split(
     " ",
   ),
 );
-const INTERACTIVE = [
+export const INTERACTIVE = [
   "a[href],button,input,select,textarea,summary,[onclick],[contenteditable]:not([contenteditable=false])",
   ...[...CONTROLS].map((role) => `[role=${role}]`),
 ].join();
 /** What is no part of the text around it. The last two hold an item's own items. */
 const TEXTLESS =
   "input,select,textarea,[aria-hidden=true],[role=treeitem] [role=group],[role=menuitem] [role=menu]";
-const CONTAINERS = new Set(
+export const CONTAINERS = new Set(
   "dialog alertdialog form group radiogroup navigation region menu listbox tablist".split(" "),
 );
 /** @type {Record<string, string>} */
@@ -23,6 +23,7 @@ const TAG_ROLES = {
   button: "button",
   summary: "button",
   select: "select",
+  option: "option",
   textarea: "textarea",
   img: "img",
   iframe: "iframe",
@@ -53,7 +54,7 @@ const INPUT_ROLES = {
   search: "searchbox",
   password: "password",
 };
-const NAMED_BY_VALUE = new Set([
+export const NAMED_BY_VALUE = new Set([
   "textbox",
   "textarea",
   "searchbox",
@@ -65,92 +66,18 @@ const NAMED_BY_VALUE = new Set([
   "iframe",
   "progressbar",
 ]);
-const NEVER_SHOWN = new Set(["script", "style", "noscript", "template", "head", "datalist"]);
-const MAX_NAME = 400;
-const MAX_ROW_TEXT = 200;
-const ROW_LEVELS = 3;
-const ROW_NODES = 80;
-const ROW_PIECES = 8;
+const ICON_ATTRIBUTES = ["title", "class", "id", "name", "icon", "data-icon", "data-testid"];
+export const NEVER_SHOWN = new Set(["script", "style", "noscript", "template", "head", "datalist"]);
+export const DIALOGS = "dialog,[role=dialog],[role=alertdialog]";
 
-/** @typedef {{element: Element, outer: Row | null}} Row */
-
-/** Closed shadow roots, which only DevTools can hand us. @type {WeakMap<Element, ShadowRoot>} */
-const closedRoots = new WeakMap();
 /** `input.labels` scans the document each time. @type {Map<Node, Map<Element, HTMLLabelElement[]>>} */
-const labelsByRoot = new Map();
+export const labelsByRoot = new Map();
 /** A field that was a password stays one when the page reveals it. @type {WeakSet<Element>} */
 const passwords = new WeakSet();
 /** Those fields with their last values, by parent. @type {WeakMap<Node, Map<Element, string>>} */
 const passwordsIn = new WeakMap();
 /** @type {WeakSet<Element>} */
 const knownInputs = new WeakSet();
-
-/** @param {Element} element */
-const shadowOf = (element) => element.shadowRoot ?? closedRoots.get(element);
-
-/**
- * Children as they are rendered: through shadow roots and slots.
- * @param {Element} element
- * @returns {Iterable<Node>}
- */
-function childrenOf(element) {
-  const assigned = element instanceof HTMLSlotElement && element.assignedNodes();
-  return assigned && assigned.length ? assigned : (shadowOf(element) ?? element).childNodes;
-}
-
-/**
- * @param {Node} node
- * @returns {Element | null}
- */
-function parentOf(node) {
-  const parent = node.parentNode;
-  if (parent instanceof ShadowRoot) return parent.host;
-  if (!(parent instanceof Element)) return null;
-  const slots = shadowOf(parent)?.querySelectorAll("slot") ?? [];
-  return [...slots].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
-}
-
-/**
- * The element and those that it is rendered inside, innermost first.
- * @param {Element | null} element
- */
-function lineageOf(element) {
-  const lineage = [];
-  for (let node = element; node; node = parentOf(node)) lineage.push(node);
-  return lineage;
-}
-
-/**
- * @param {number} x
- * @param {number} y
- */
-function elementAt(x, y) {
-  let element = document.elementFromPoint(x, y);
-  for (let root; element && (root = shadowOf(element));) {
-    // Slotted text reports its host, where the part that shows it is wanted.
-    const top = root.elementFromPoint(x, y);
-    const inner =
-      top === element
-        ? root.elementsFromPoint(x, y).find((other) => other.getRootNode() === root)
-        : top;
-    if (!inner) break;
-    element = inner;
-  }
-  return element;
-}
-
-/**
- * A cut drops its unfinished word, which could be the start of a secret that masking would miss.
- * @param {string | null | undefined} text
- * @param {number} [limit]
- */
-function clean(text, limit = MAX_NAME) {
-  if (!text) return "";
-  const line = text.replace(/\s+/g, " ").trim();
-  return (
-    line.length > limit ? `${line.slice(0, limit).replace(/[!-~]{1,200}$/, "")}…` : line
-  ).toWellFormed();
-}
 
 /**
  * "Show password" may put a new input, with the same value, in the place of the first.
@@ -189,7 +116,7 @@ function isMasked(input) {
  * The ARIA role, plus "select", "textarea", "password" and "iframe". Empty if it has none we list.
  * @param {Element} element
  */
-function roleOf(element) {
+export function roleOf(element) {
   const tag = element.localName;
   const declared = element.getAttribute("role")?.trim().split(" ")[0] ?? "";
   if (element instanceof HTMLInputElement) {
@@ -208,6 +135,7 @@ function roleOf(element) {
     element.isContentEditable
   )
     return "textarea";
+  if (declared === "textbox" && editorOf(element)) return "textarea";
   if (declared === "combobox" && tag !== "textarea") return "select";
   if (
     CONTROLS.has(declared) ||
@@ -222,7 +150,7 @@ function roleOf(element) {
 }
 
 /** @param {Element} control */
-function labelsOf(control) {
+export function labelsOf(control) {
   if (!("labels" in control)) return [];
   const root = /** @type {Document | ShadowRoot} */ (control.getRootNode());
   let labels = labelsByRoot.get(root);
@@ -241,7 +169,7 @@ function labelsOf(control) {
  * @param {Element} element
  * @returns {string}
  */
-function textOf(element) {
+export function textOf(element) {
   const only = element.firstChild;
   if (
     only instanceof Text &&
@@ -249,17 +177,20 @@ function textOf(element) {
     !(element instanceof HTMLSlotElement) &&
     !shadowOf(element)
   )
-    return only.data;
+    return writtenText(only);
   let text = "";
   for (const child of childrenOf(element)) {
-    if (child instanceof Text) text += child.data;
+    if (child instanceof Text) text += writtenText(child);
     if (text.length > MAX_NAME * 8) break;
     if (!(child instanceof Element) || NEVER_SHOWN.has(child.localName) || child.matches(TEXTLESS))
       continue;
     const style = getComputedStyle(child);
     if (style.display === "none" || style.visibility === "hidden") continue;
     const own = child.getAttribute("aria-label") ?? child.getAttribute("alt");
-    const inner = own ?? textOf(child);
+    const words = own ?? textOf(child);
+    // An old price beside a new one is marked. A task that has been done keeps its name.
+    const isOldPrice = /\p{Sc}/u.test(words) && style.textDecorationLine.includes("line-through");
+    const inner = isOldPrice ? `~~${words.trim()}~~` : words;
     const runsOn =
       own === null &&
       child.localName !== "br" &&
@@ -274,7 +205,7 @@ function textOf(element) {
  * @param {Element} element
  * @param {string} role
  */
-function nameOf(element, role) {
+export function nameOf(element, role) {
   const referenced = element.hasAttribute("aria-labelledby")
     ? (element.ariaLabelledByElements ?? [])
     : [];
@@ -286,7 +217,7 @@ function nameOf(element, role) {
       ? element.firstElementChild
       : null;
   return (
-    clean(captions.map(textOf).join(" ")) ||
+    clean(captions.map((other) => other.getAttribute("aria-label") || textOf(other)).join(" ")) ||
     clean(element.getAttribute("aria-label")) ||
     clean((legend ? [legend] : labelsOf(element)).map(textOf).join(" ")) ||
     clean(element.getAttribute("alt")) ||
@@ -295,9 +226,30 @@ function nameOf(element, role) {
     clean(
       element.getAttribute("title") ||
         element.getAttribute("placeholder") ||
+        element.getAttribute("aria-placeholder") ||
         element.getAttribute("data-placeholder"),
-    )
+    ) ||
+    (isContainer || NAMED_BY_VALUE.has(role) ? "" : titleInside(element))
   );
+}
+
+/**
+ * The tooltip of a control's icon.
+ * @param {Element} control
+ */
+function titleInside(control) {
+  const titled = control.firstElementChild && control.querySelector("[title],svg > title");
+  return titled ? clean(titled.getAttribute("title") ?? titled.textContent) : "";
+}
+
+/**
+ * A heading's level, or 0 for any other element.
+ * @param {Element} element
+ */
+export function headingLevel(element) {
+  const [own, declared] = [/^h([1-6])$/.exec(element.localName), element.getAttribute("role")];
+  if (declared ? declared !== "heading" : !own) return 0;
+  return Math.min(Math.max(parseInt(element.ariaLevel ?? own?.[1] ?? "") || 2, 1), 9);
 }
 
 /** @param {HTMLInputElement} input */
@@ -314,12 +266,14 @@ function buttonText(input) {
  * @param {string} role
  * @returns {string | null}
  */
-function shownValue(element, role) {
+export function shownValue(element, role) {
   if (element instanceof HTMLSelectElement)
     return [...element.selectedOptions].map((option) => clean(option.label)).join(", ");
   if (element instanceof HTMLInputElement && element.type === "file")
     return [...(element.files ?? [])].map((file) => file.name).join(", ");
   if (!NAMED_BY_VALUE.has(role) || role === "iframe") return null;
+  const editor = role === "textarea" && editorOf(element);
+  if (editor) return drawnCode(editor).text;
   // The `value` of a button or a list item is not what it shows.
   if ("value" in element && !element.matches("button,li"))
     return String(element.value).toWellFormed();
@@ -345,70 +299,26 @@ function linesOf(editor) {
 }
 
 /** @param {HTMLSelectElement} select */
-const choicesOf = (select) =>
+export const choicesOf = (select) =>
   [...select.options].filter((option) => !option.matches(":disabled,[hidden]"));
 
 /** @param {Element} element */
-const isDisabled = (element) => element.matches(":disabled,[aria-disabled=true]");
+export const isDisabled = (element) => element.matches(":disabled,[aria-disabled=true]");
 
 /**
- * Whether it is one of a series, whose controls are told apart by its text.
- * @param {Element} element
+ * What says what a control does when its name does not: its tooltip, and how its icon is named.
+ * @param {Element} control
+ * @param {string} name
  */
-function isRow(element) {
-  const tag = element.localName;
-  if (tag === "li" || tag === "tr" || tag === "article") return true;
-  if (element.childNodes.length < 2) return false;
-  const role = element.getAttribute("role");
-  /** @param {Element | null} other */
-  const isAlike = (other) =>
-    other?.localName === tag &&
-    other.classList[0] === element.classList[0] &&
-    other.childElementCount === element.childElementCount;
-  return (
-    role === "row" ||
-    role === "listitem" ||
-    isAlike(element.previousElementSibling) ||
-    isAlike(element.nextElementSibling)
-  );
-}
-
-/**
- * The text that says which row a control is in: what comes before it in the nearest row that has
- * any, or else what follows. Buttons' own text and a quantity between two of them say nothing.
- * @param {Row | null} row
- * @param {Node} control
- * @param {boolean} mayFollow What follows a named field is usually a message about it.
- */
-function rowText(row, control, mayFollow) {
-  for (let level = 0; row && level < ROW_LEVELS; row = row.outer, level++) {
-    /** @type {string[]} */
-    const pieces = [];
-    let [budget, afterButton, finished] = [ROW_NODES, false, false];
-    /** @param {Element} element */
-    const search = (element) => {
-      for (const child of childrenOf(element)) {
-        if (finished || --budget < 0) return;
-        if (child === control) {
-          finished = pieces.length > 0 || !mayFollow;
-        } else if (child instanceof Text) {
-          const piece = child.data.trim();
-          if (piece && !(afterButton && /^\d{1,2}$/.test(piece)))
-            finished = pieces.push(piece) === ROW_PIECES;
-        } else if (child instanceof Element) {
-          const isButton = child.matches("button,[role=button]");
-          afterButton ||= isButton;
-          if (
-            !isButton &&
-            !child.matches("select,textarea,script,style,[contenteditable]") &&
-            (child.checkVisibility() || child instanceof HTMLSlotElement || child.contains(control))
-          )
-            search(child);
-        }
-      }
-    };
-    if (row.element.firstChild !== control || control.nextSibling) search(row.element);
-    if (pieces.length) return clean(pieces.join(" "), MAX_ROW_TEXT);
-  }
-  return "";
+export function hintOf(control, name) {
+  const title = control.getAttribute("title") ?? "";
+  const isIcon = name === titleInside(control);
+  if (/\p{L}/u.test(name) && !isIcon) return title === name ? "" : clean(title);
+  const parts = [control, ...[...control.querySelectorAll("*")].slice(0, 6)];
+  const words = parts.flatMap((part) => [
+    ...ICON_ATTRIBUTES.map((attribute) => part.getAttribute(attribute)),
+    (part.getAttribute("src") ?? part.getAttribute("xlink:href"))?.split("/").at(-1)?.slice(0, 60),
+    part.localName === "use" ? part.getAttribute("href") : "",
+  ]);
+  return clean([...words, control.textContent].join(" "));
 }

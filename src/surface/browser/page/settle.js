@@ -1,22 +1,12 @@
 // Waiting for a document to finish reacting to input.
 
-/* global read */
-/* exported nextTask, nextFrame, twoFrames, watchForRestyling, settle */
+import { isBackdrop } from "./dialogs.js";
+import { countPageRequests, nextTask, sleep, twoFrames } from "./timing.js";
+
+/** @import { Next } from "./protocol.js" */
 
 const QUIET_MS = 12;
 const SETTLE_MS = 300;
-
-/** @param {number} [ms] */
-const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-const nextTask = () => sleep();
-
-/** A hidden tab draws no frames, so a timer stands in. */
-const nextFrame = () =>
-  new Promise((resolve) => {
-    requestAnimationFrame(resolve);
-    setTimeout(resolve, 50);
-  });
-const twoFrames = () => nextFrame().then(nextFrame);
 
 /** Whether input has added or restyled an element. Pop-ups begin so, and show some frames later. */
 let isRestyled = false;
@@ -28,7 +18,11 @@ const restyling = new MutationObserver((records) => {
   if (isRestyled) restyling.disconnect();
 });
 
-function watchForRestyling() {
+/** The page's count of timers and frames before the input that is yet to be waited for. @type {number | null} */
+let requestsBefore = null;
+
+export function watchForRestyling() {
+  requestsBefore ??= countPageRequests();
   if (isRestyled) return;
   const attributeFilter = ["class", "style", "hidden", "aria-expanded"];
   restyling.observe(document, { subtree: true, childList: true, attributeFilter });
@@ -37,9 +31,9 @@ function watchForRestyling() {
 /**
  * Lets queued tasks run, then waits for as long as the document keeps changing, within a bound.
  * @param {boolean} scrolled Scrolling has its effects only once a frame is drawn.
- * @param {boolean} reads Whether to give the content then.
+ * @param {Next} next
  */
-async function settle(scrolled, reads) {
+export async function settle(scrolled, next) {
   let changed = false;
   const observer = new MutationObserver(() => (changed = true));
   observer.observe(document, {
@@ -49,7 +43,9 @@ async function settle(scrolled, reads) {
     attributes: true,
   });
   const end = performance.now() + SETTLE_MS;
-  if (scrolled || isRestyled) await twoFrames();
+  // A page that has put nothing off has finished reacting, though it has yet to be drawn.
+  const skipsFrames = next === "input" && requestsBefore === countPageRequests();
+  if (scrolled || (isRestyled && !skipsFrames)) await twoFrames();
   await nextTask();
   while ((changed || isFadingIn()) && performance.now() < end) {
     changed = false;
@@ -57,17 +53,20 @@ async function settle(scrolled, reads) {
   }
   observer.disconnect();
   restyling.disconnect();
-  isRestyled = false;
-  return reads ? read() : null;
+  // The read at the end of a batch still waits for the frames that were skipped.
+  isRestyled &&= skipsFrames;
+  requestsBefore = null;
 }
 
-/** Text that is still transparent would be taken for hidden. */
+/** Text that is still transparent would be taken for hidden, and a dialog may follow its backdrop. */
 function isFadingIn() {
   return document.getAnimations().some(({ effect, playState, currentTime }) => {
-    const isStarting = playState === "running" && Number(currentTime) < 20;
+    if (playState !== "running" || !(effect instanceof KeyframeEffect)) return false;
+    const isAwaited =
+      Number(currentTime) < 20 ||
+      (effect.target && effect.getTiming().iterations === 1 && isBackdrop(effect.target));
     return (
-      isStarting &&
-      effect instanceof KeyframeEffect &&
+      isAwaited &&
       effect.getKeyframes().some((frame) => "opacity" in frame || "visibility" in frame)
     );
   });

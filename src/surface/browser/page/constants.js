@@ -1,0 +1,33 @@
+// Generated from protocol.rs. `scripts/generate` brings it up to date.
+
+export const MAX_ROWS = 50000;
+export const BINDING = "jevBotTell";
+export const REQUEST_EVENT = "jev-bot-request";
+export const FLAG = {
+  DISABLED: 1,
+  CHECKABLE: 2,
+  CHECKED: 4,
+  SELECTED: 8,
+  EXPANDABLE: 16,
+  EXPANDED: 32,
+  MIXED: 64,
+  ON_SCREEN: 128,
+  CLICKABLE: 256,
+  FILLED: 512,
+  INVALID: 1024,
+  FOCUSED: 2048,
+  EDITED: 4096,
+  LEAVES_PAGE: 8192,
+  CONTINUES_LINE: 16384,
+  IN_RECORD: 32768,
+  SHOWS_FOCUS: 65536,
+  REQUIRED: 131072,
+  READONLY: 262144,
+  CURRENT: 524288,
+  MULTIPLE: 1048576,
+  STRUCK: 2097152,
+  COVERED: 4194304,
+  TRUNCATED: 8388608,
+  FOLDED: 16777216,
+  OFFERED: 33554432,
+};
