@@ -139,6 +139,7 @@ causes! {
     // The model.
     NoKey => NoKey,
     ModelRefused => ModelRefused,
+    ContentBlocked => ModelRefused,
     InvalidAnswer => InvalidAnswer,
 }
 

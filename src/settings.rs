@@ -15,6 +15,7 @@ const KEY_VARIABLES: [&str; 3] = ["TYPESAFE_API_KEY", "OPENJEV_API_KEY", "OPENRO
 const DEFAULT_JEV_MODEL: &str = "jev-1.13.0";
 /// Two names for one setting.
 const MODEL_VARIABLES: [&str; 2] = ["TYPESAFE_DEFAULT_MODEL", "TYPESAFE_MODEL"];
+const CHAT_ROUTE: &str = "chat/completions";
 const MAX_ENV_FILE_BYTES: u64 = 1 << 20;
 
 /// Everything that can be configured. `Debug` output holds no key.
@@ -27,6 +28,10 @@ pub struct Settings {
     pub jev: Option<Endpoint>,
     /// OpenRouter's chat endpoint, for the planner and the text writer.
     pub chat: Option<Endpoint>,
+    /// The chat model chooses in Jev's place.
+    pub(crate) chat_decides: bool,
+    /// The chat endpoint for those who ask for a chat model to choose. It may have no key.
+    pub(crate) chat_decider: Option<Endpoint>,
     pub browser: BrowserSettings,
     /// Print Jev's probabilities and timings on stderr.
     pub debug: bool,
@@ -44,7 +49,14 @@ pub struct Endpoint {
     pub key_variable: &'static str,
     pub url: Url,
     pub model: String,
+    /// It is empty for a local server that needs none.
     pub key: SecretString,
+}
+
+impl Endpoint {
+    pub(crate) fn is_openrouter(&self) -> bool {
+        self.provider == OPENROUTER.name
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -168,15 +180,25 @@ impl Settings {
     pub fn from_variables(variables: impl IntoIterator<Item = (String, String)>) -> Result<Self> {
         let variables = Variables(variables.into_iter().collect());
         let data = data_folder();
+        let chat_decides =
+            variables.get("JEV_PROVIDER").is_some_and(|name| name.eq_ignore_ascii_case("chat"));
+        let chat_decider = variables.chat_decider()?;
+        if chat_decides && chat_decider.is_none() {
+            bail!(
+                InvalidArgument,
+                "JEV_PROVIDER=chat needs OPENROUTER_API_KEY, or an address such as http://127.0.0.1:8080 in OPENROUTER_BASE_URL."
+            );
+        }
         Ok(Self {
             driver_bin: variables.path("CUA_DRIVER_BIN"),
             driver_socket: variables.path("CUA_DRIVER_SOCKET"),
-            jev: variables.jev()?,
-            chat: variables.endpoint(
-                &OPENROUTER,
-                "chat/completions",
-                variables.get("OPENROUTER_MODEL").unwrap_or("openrouter/free"),
-            )?,
+            jev: if chat_decides { chat_decider.clone() } else { variables.jev()? },
+            chat: match chat_decides {
+                true => chat_decider.clone(),
+                false => variables.keyed(&OPENROUTER, CHAT_ROUTE, variables.chat_model())?,
+            },
+            chat_decides,
+            chat_decider,
             browser: BrowserSettings {
                 choice: variables.get("JEV_BROWSER").unwrap_or("auto").parse()?,
                 executable: variables.path("CHROME_PATH"),
@@ -295,16 +317,37 @@ impl Variables {
                 Some("openjev") => (&OPENJEV, "openjev"),
                 Some("openrouter") => (&OPENROUTER, "typesafe/jev-1.13"),
                 Some(_) => {
-                    bail!(InvalidArgument, "JEV_PROVIDER must be typesafe, openjev or openrouter.")
+                    bail!(
+                        InvalidArgument,
+                        "JEV_PROVIDER must be typesafe, openjev, openrouter or chat."
+                    )
                 }
             };
         let model = MODEL_VARIABLES.iter().find_map(|name| self.get(name));
-        self.endpoint(provider, "systemone", model.unwrap_or(default_model))
+        self.keyed(provider, "systemone", model.unwrap_or(default_model))
     }
 
-    fn endpoint(&self, provider: &Provider, route: &str, model: &str) -> Result<Option<Endpoint>> {
+    fn chat_model(&self) -> &str {
+        self.get("OPENROUTER_MODEL").unwrap_or("openrouter/free")
+    }
+
+    fn chat_decider(&self) -> Result<Option<Endpoint>> {
+        let address = self.get(OPENROUTER.url_variable).and_then(|url| Url::parse(url).ok());
+        if address.as_ref().and_then(Url::host_str).is_none_or(|host| host == "openrouter.ai") {
+            return self.keyed(&OPENROUTER, CHAT_ROUTE, self.chat_model());
+        }
+        let server = Provider { name: "The chat server", ..OPENROUTER };
+        self.endpoint(&server, CHAT_ROUTE, self.chat_model()).map(Some)
+    }
+
+    /// `None` without the provider's key.
+    fn keyed(&self, provider: &Provider, route: &str, model: &str) -> Result<Option<Endpoint>> {
+        self.get(provider.key_variable).map(|_| self.endpoint(provider, route, model)).transpose()
+    }
+
+    fn endpoint(&self, provider: &Provider, route: &str, model: &str) -> Result<Endpoint> {
         let Provider { name, key_variable, url_variable, default_url } = *provider;
-        let Some(key) = self.get(key_variable) else { return Ok(None) };
+        let key = self.get(key_variable).unwrap_or_default();
         if !key.chars().all(|c| c.is_ascii_graphic()) {
             bail!(
                 InvalidArgument,
@@ -319,13 +362,7 @@ impl Variables {
             .ok_or_else(|| {
                 fault!(InvalidArgument, "{url_variable} must be a URL such as {default_url}.")
             })?;
-        Ok(Some(Endpoint {
-            provider: name,
-            key_variable,
-            url,
-            model: model.into(),
-            key: key.into(),
-        }))
+        Ok(Endpoint { provider: name, key_variable, url, model: model.into(), key: key.into() })
     }
 }
 

@@ -11,7 +11,7 @@ use crate::failure::Cause;
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Concern {
     Commitment,
-    LowConfidence,
+    LowConfidence(f64),
 }
 
 #[async_trait]

@@ -4,7 +4,7 @@ use async_trait::async_trait;
 
 use super::moves::Move;
 use super::offer::Offer;
-use crate::event::{Candidate, DecisionSource};
+use crate::event::{Candidate, DecisionSource, Step};
 use crate::failure::Result;
 use crate::jev::Consultation;
 use crate::sync::Lock;
@@ -51,5 +51,10 @@ pub enum Proposal {
 impl Decision {
     pub fn certain(proposal: Proposal, source: DecisionSource) -> Self {
         Self { proposal, source, confidence: 1.0, risk: 0.0, candidates: Vec::new() }
+    }
+
+    /// The step with this decision's confidence, unless its source has none.
+    pub fn stamp(&self, step: Step) -> Step {
+        Step { confidence: step.confidence.and(Some(self.confidence)), ..step }
     }
 }

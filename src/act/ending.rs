@@ -94,6 +94,11 @@ impl Ending {
         }
     }
 
+    /// Why a handle takes no more input until it has been read.
+    pub(super) fn as_halt(&self) -> String {
+        format!("a Jev call ended short of its action ({})", self.code())
+    }
+
     pub fn status(&self) -> Status {
         match self {
             Self::Verified => Status::Verified,

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::given::GivenText;
 use super::memory::Memory;
+use super::moves::Move;
 use crate::command::Action;
 use crate::ui::{Chord, Expect, Maskable, Masker, Outside};
 
@@ -22,7 +23,7 @@ pub struct Goal {
     pub keys: Vec<Chord>,
     pub expect: Option<Expect>,
     pub max_steps: usize,
-    pub min_confidence: f64,
+    pub threshold: Threshold,
     /// Only elements that hold this text are offered.
     pub query: Option<String>,
     pub foreground: bool,
@@ -30,6 +31,27 @@ pub struct Goal {
     pub home: Option<Arc<str>>,
     pub plan: PlanContext,
     pub memory: Memory,
+}
+
+/// A step with less confidence than this needs consent.
+#[derive(Clone, Copy)]
+pub struct Threshold {
+    pub usual: f64,
+    /// For a step that can be undone.
+    pub lenient: f64,
+}
+
+impl Threshold {
+    /// Many links may be good ways to go on, and nobody is there to ask about each.
+    pub const UNATTENDED: Self = Self { usual: 0.55, lenient: 0.3 };
+
+    pub fn always(confidence: f64) -> Self {
+        Self { usual: confidence, lenient: confidence }
+    }
+
+    pub(super) fn of(self, chosen: &Move) -> f64 {
+        if chosen.can_be_undone() { self.lenient } else { self.usual }
+    }
 }
 
 /// The larger job that a goal is part of, for the model to see.
@@ -63,7 +85,7 @@ impl Goal {
             keys: Vec::new(),
             expect: None,
             max_steps: 4,
-            min_confidence: 0.7,
+            threshold: Threshold::always(0.7),
             query: None,
             foreground: false,
             home: None,
@@ -73,8 +95,8 @@ impl Goal {
     }
 
     /// Whether these are a usable limit on decisions and a usable threshold.
-    pub fn has_usable_limits(max_steps: usize, min_confidence: f64) -> bool {
-        (1..=MAX_STEPS).contains(&max_steps) && (0.0..=1.0).contains(&min_confidence)
+    pub fn has_usable_limits(max_steps: usize, threshold: Threshold) -> bool {
+        (1..=MAX_STEPS).contains(&max_steps) && (0.0..=1.0).contains(&threshold.usual)
     }
 
     /// Masks all that a model could be shown of it, with the secrets that are known by now.
@@ -84,10 +106,5 @@ impl Goal {
         self.plan.overall.mask(masker);
         self.plan.completed.mask(masker);
         self.plan.later.mask(masker);
-    }
-
-    /// With no text supplied, the goal's own words are the candidates.
-    pub(super) fn uses_spans(&self) -> bool {
-        self.texts.iter().all(|given| given.is_secret())
     }
 }

@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use super::moves::Move;
 use crate::command::{Action, Text};
-use crate::event::Step;
 use crate::executor::is_search;
 use crate::sync::Lock;
-use crate::ui::{Snapshot, hash_of};
+use crate::ui::{Element, Snapshot, hash_of};
 
 /// Clones of a memory share its content.
 #[derive(Clone, Default)]
@@ -28,10 +27,13 @@ struct Remembered {
 pub(super) struct Attempt(u64);
 
 impl Attempt {
-    pub fn new(step: &Step, snapshot: &Snapshot) -> Self {
-        let target = step.target.as_ref().map(|target| target.index);
-        let position = snapshot.elements.iter().position(|element| Some(element.index) == target);
-        Self(hash_of((snapshot.state_hash(), step.operation, position, &step.detail)))
+    pub fn new(chosen: &Move, snapshot: &Snapshot) -> Self {
+        let position = |element: &Option<Element>| {
+            let index = element.as_ref()?.index;
+            snapshot.elements.iter().position(|element| element.index == index)
+        };
+        let places = [&chosen.element, &chosen.destination].map(position);
+        Self(hash_of((snapshot.state_hash(), chosen.operation(), places, chosen.detail())))
     }
 }
 

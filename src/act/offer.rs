@@ -1,48 +1,49 @@
-//! What is possible right now, and how each possibility is described to Jev.
+//! What is possible right now.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
-use serde_json::{Value, json};
+use indexmap::IndexSet;
 
+use super::blanks::{is_box, is_drop_down, takes_text};
+use super::describe::showing;
 use super::given::GivenText;
 use super::goal::{Goal, Task};
+use super::naming::Names;
 use super::progress::Progress;
-use super::{spans, tools};
-use crate::command::{Action, Direction};
+use super::scrolls::{Scroll, scrolls};
+use super::spans::spans;
+use super::tools::Signature;
+use crate::command::Action;
 use crate::executor::Abilities;
-use crate::ui::text::{prefix, quote_short};
-use crate::ui::{
-    Chord, Element, Key, MASK, PageTool, Role, Snapshot, Visibility, names_a_password,
-};
+use crate::ui::{Chord, Element, Key, PageTool, Role, Snapshot, names_a_password};
 
-const LABEL_CHARS: usize = 120;
+/// What moves a slider's handle, by a step or by a stride.
+const HANDLE_KEYS: [Key; 6] =
+    [Key::Left, Key::Right, Key::PageUp, Key::PageDown, Key::Home, Key::End];
 
 pub struct Offer<'a> {
     pub goal: &'a Goal,
     pub snapshot: &'a Snapshot,
     pub progress: &'a Progress,
+    pub names: Names<'a>,
     /// Everything that the query lets through.
     pub elements: Vec<&'a Element>,
     /// For a description, the elements that it could mean; otherwise what can be clicked.
     pub targets: Vec<&'a Element>,
+    /// What could take one of the caller's texts.
     pub fields: Vec<&'a Element>,
-    pub selections: Vec<(&'a Element, &'a str)>,
+    /// The fields, drop-downs and checkboxes that the goal's words could settle.
+    pub fillable: Vec<&'a Element>,
     pub keys: Vec<Chord>,
-    pub scrolls: Vec<Direction>,
-    pub tools: Vec<&'a PageTool>,
-    pub spans: Vec<&'a str>,
+    /// The handle that has the focus, to which keys go.
+    pub handle: Option<&'a Element>,
+    pub scrolls: Vec<Scroll<'a>>,
+    pub tools: Vec<(&'a PageTool, Signature<'a>)>,
+    /// The caller's texts that are no secret, and then runs of the goal's words.
+    pub open_texts: Vec<&'a str>,
     pub can_go_back: bool,
-    /// A model can write the text for a field that nothing at hand fits.
-    pub can_write: bool,
-    /// What a scroll is aimed at, where it acts on whatever is under the pointer.
-    pub scrolled_part: Option<&'a Element>,
-    neighbours: HashMap<u64, Neighbours<'a>>,
-}
-
-/// What tells an element from others with the same label, or stands in for a missing one.
-struct Neighbours<'a> {
-    group: &'a str,
-    preceding: &'a str,
+    /// Return can be pressed in a field, and the gate can tell what that would submit.
+    pub can_submit: bool,
 }
 
 impl<'a> Offer<'a> {
@@ -51,91 +52,62 @@ impl<'a> Offer<'a> {
         snapshot: &'a Snapshot,
         progress: &'a Progress,
         abilities: Abilities,
-        can_write: bool,
     ) -> Self {
         let query = goal.query.as_deref().map(str::to_lowercase);
-        let elements: Vec<_> = (snapshot.elements.iter())
-            .filter(|element| element.visibility != Visibility::Folded && !element.is_layout)
-            .filter(|element| query.as_ref().is_none_or(|query| element.matches_query(query)))
-            .collect();
         let is_open_ended = matches!(goal.task, Task::Achieve);
-        let usable = |suits: fn(&Element) -> bool| -> Vec<&'a Element> {
-            elements
-                .iter()
-                .copied()
-                .filter(|element| is_open_ended && element.is_usable() && suits(element))
-                .collect()
+        let doubles = if is_open_ended { doubles(&snapshot.elements) } else { HashSet::new() };
+        let mut elements: Vec<_> =
+            showing(snapshot).filter(|it| !doubles.contains(&it.index)).collect();
+        let names = Names::new(&elements, progress);
+        elements.retain(|element| query.as_ref().is_none_or(|query| element.matches_query(query)));
+        let usable = |suits: &dyn Fn(&Element) -> bool| -> Vec<&'a Element> {
+            elements.iter().copied().filter(|it| it.is_usable() && suits(it)).collect()
         };
-        let spans = if goal.uses_spans() { spans::spans(&goal.instruction) } else { Vec::new() };
-        let open_texts: Vec<&str> = goal
-            .texts
-            .iter()
-            .filter_map(GivenText::open_text)
-            .chain(spans.iter().copied())
-            .collect();
+        let given = replacements(goal).chain(spans(&goal.instruction));
+        let open_texts = Vec::from_iter(given.collect::<IndexSet<_>>());
+        let tools = snapshot.tools.iter().filter(|tool| is_open_ended && !tool.debugging);
+        let tools = tools.map(|tool| (tool, Signature::new(tool, &open_texts)));
 
-        // A native pop-up lists nothing until it is opened, so the text at hand is offered.
-        let choices = |popup: &'a Element| -> Vec<(&'a Element, &'a str)> {
-            let known = popup.options.iter().map(String::as_str);
-            let all = known.chain(open_texts.iter().copied().filter(|_| popup.options.is_empty()));
-            let is_real = |option: &str| {
-                !option.contains(MASK)
-                    || popup
-                        .unmasked()
-                        .compare(|real| real.options.iter().any(|real| real == option))
-            };
-            all.filter(|option| popup.content() != Some(option) && is_real(option))
-                .map(|option| (popup, option))
-                .collect()
-        };
-        let mut keys = if is_open_ended { goal.keys.clone() } else { Vec::new() };
-        let enter = Chord::plain(Key::Return);
-        if abilities.reports_focus && progress.just_typed.is_some() && !keys.contains(&enter) {
-            keys.push(enter);
+        let handle = usable(&|it| it.focused && is_handle(it)).pop();
+        let mut keys: IndexSet<_> = goal.keys.iter().copied().collect();
+        if abilities.reports_focus && progress.just_typed.is_some() {
+            keys.insert(Chord::plain(Key::Return));
         }
+        keys.extend(handle.iter().flat_map(|_| HANDLE_KEYS.map(Chord::plain)));
         Self {
             targets: match &goal.task {
-                Task::Once(action) => {
-                    elements.iter().copied().filter(|e| e.is_usable() && suits(action, e)).collect()
-                }
-                Task::Achieve => usable(|e| {
-                    e.options.is_empty() && (!e.role.holds_value() || e.role.is_choice())
-                }),
+                Task::Once(action) => usable(&|it| suits(action, it)),
+                Task::Achieve => usable(&|it| it.options.is_empty() && it.role != Role::Slider),
             },
-            fields: usable(|e| {
-                e.role.is_editable() || e.role == Role::Slider || !e.options.is_empty()
+            fields: usable(&|it| takes_text(it) || !it.options.is_empty()),
+            fillable: usable(&|it| {
+                (takes_text(it) && !it.is_password()) || is_drop_down(it) || is_box(it)
             }),
-            selections: usable(|e| e.role == Role::PopUpButton)
-                .into_iter()
-                .flat_map(choices)
-                .collect(),
-            scrolls: if is_open_ended { scrolls(snapshot) } else { Vec::new() },
-            tools: snapshot
-                .tools
-                .iter()
-                .filter(|tool| is_open_ended && !tool.debugging && tools::is_fillable(tool))
-                .collect(),
-            can_go_back: is_open_ended && snapshot.can_go_back,
-            scrolled_part: elements
-                .iter()
-                .copied()
-                .find(|element| abilities.scrolls_under_pointer && is_list(element)),
-            neighbours: neighbours(snapshot),
+            scrolls: scrolls(snapshot, &elements, abilities),
+            tools: tools.filter(|(_, signature)| signature.is_fillable()).collect(),
+            keys: keys.into_iter().collect(),
+            can_go_back: snapshot.can_go_back,
+            can_submit: abilities.reports_focus,
+            names,
             goal,
             snapshot,
             progress,
             elements,
-            keys,
-            can_write,
-            spans,
+            handle,
+            open_texts,
         }
     }
 
-    /// The values that each argument of the tool at this position could be given.
-    pub fn arguments(&self, position: usize) -> Vec<tools::Argument<'a>> {
-        let given = self.goal.texts.iter().filter_map(GivenText::open_text);
-        let at_hand: Vec<_> = given.chain(self.spans.iter().copied()).collect();
-        tools::arguments(self.tools[position], &at_hand)
+    pub fn given_texts(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        replacements(self.goal)
+    }
+
+    /// What can be hovered over, dragged or dropped on. It need be no control.
+    pub fn places(&self) -> Vec<&'a Element> {
+        let is_place = |it: &&Element| {
+            !it.covered && it.frame.is_some() && (it.is_control() || !it.label.is_empty())
+        };
+        self.elements.iter().copied().filter(is_place).collect()
     }
 
     /// The fields that may take this text.
@@ -165,47 +137,33 @@ impl<'a> Offer<'a> {
             _ => was_placed,
         }
     }
+}
 
-    pub fn describe(&self, element: &Element) -> Value {
-        let label = quote_short(&element.label, LABEL_CHARS);
-        let role = if element.is_password() { "password" } else { element.role.word() };
-        let mut description = json!({"element": format!("[{}] {role} {label}", element.index)});
-        let mut add = |key: &str, text: &str| description[key] = prefix(text, LABEL_CHARS).into();
-        if let Some(value) = &element.value {
-            add("current_value", value);
-        }
-        if let Some(id) = element.telling_id() {
-            add("id", id);
-        }
-        let was_filled = || self.progress.placed.iter().any(|(_, index)| *index == element.index);
-        match (element.checked, element.expanded) {
-            (Some(checked), _) => add("state", if checked { "checked" } else { "not checked" }),
-            (_, Some(expanded)) => add("state", if expanded { "expanded" } else { "collapsed" }),
-            _ if element.selected => add("state", "selected"),
-            _ if element.role.is_editable()
-                && element.value.is_none()
-                && (element.filled || was_filled()) =>
-            {
-                add("state", "filled")
-            }
-            _ if element.is_password() => add("state", "empty"),
-            _ => {}
-        }
-        let around = self.neighbours.get(&element.index);
-        let near = Some(element.context.as_str())
-            .filter(|text| !text.is_empty())
-            .or(around.map(|around| around.preceding));
-        for (key, text) in [("near", near), ("in", around.map(|around| around.group))] {
-            if let Some(text) = text.filter(|text| !text.is_empty()) {
-                add(key, text);
-            }
-        }
-        description
-    }
+/// The caller's texts that a model may see, and that may replace what a field holds.
+fn replacements(goal: &Goal) -> impl Iterator<Item = &str> {
+    goal.texts.iter().filter(|given| !given.inserts).filter_map(GivenText::open_text)
+}
 
-    pub fn options(&self, elements: &[&Element]) -> Vec<(String, Value)> {
-        elements.iter().map(|element| (element.index.to_string(), self.describe(element))).collect()
-    }
+/// A control that only wraps another of the same words would split the model's choice. The inner
+/// one is kept, unless it is a link in a tab, since the tab has the state.
+fn doubles(elements: &[Element]) -> HashSet<u64> {
+    let double = |(at, outer): (usize, &Element)| {
+        let inside = elements.get(at + 1..=at + outer.descendants)?;
+        let is_same = |it: &&Element| it.is_usable() && it.label == outer.label;
+        let inner = inside.iter().take(3).find(is_same)?;
+        let is_own_link = outer.role == Role::Tab && inner.role == Role::Link;
+        Some(if is_own_link { inner.index } else { outer.index })
+    };
+    let wrappers = elements.iter().enumerate().filter(|(_, it)| {
+        it.is_usable() && !it.label.is_empty() && !it.role.holds_value() && !it.is_toggle()
+    });
+    wrappers.filter_map(double).collect()
+}
+
+/// A slider's handle often has no role, and only takes the focus.
+pub fn is_handle(element: &Element) -> bool {
+    element.role == Role::Slider
+        || (element.role == Role::Group && (element.label.is_empty() || element.label_is_guess))
 }
 
 /// Whether a description of this action's target could mean this element, were it enabled.
@@ -217,13 +175,6 @@ pub fn suits(action: &Action, element: &Element) -> bool {
             Action::Type(_) | Action::Paste(_) => element.role.is_editable(),
             _ => true,
         }
-}
-
-fn is_list(element: &Element) -> bool {
-    use Role::*;
-    matches!(element.role, Row | Cell | TextArea | Table | List | Outline)
-        && element.visibility == Visibility::OnScreen
-        && element.frame.is_some()
 }
 
 /// A secret goes only into a password field of the app or site where the run began. A one-time
@@ -242,45 +193,4 @@ fn may_take_secret(field: &Element, secret: &GivenText, home: Option<&str>) -> b
     let is_password = field.role == Role::SecureTextField
         || (field.could_be_password && (both_name_a_password || secret.is_named_after(field)));
     is_home && (is_password || (secret.is_code() && field.role == Role::TextField))
-}
-
-fn neighbours(snapshot: &Snapshot) -> HashMap<u64, Neighbours<'_>> {
-    let mut uses: HashMap<&str, usize> = HashMap::new();
-    for control in snapshot.elements.iter().filter(|element| element.is_control()) {
-        *uses.entry(&control.label).or_default() += 1;
-    }
-    let (mut groups, mut heading, mut preceding) = (Vec::<&Element>::new(), "", "");
-    let mut found = HashMap::new();
-    for element in &snapshot.elements {
-        groups.retain(|group| group.depth < element.depth);
-        if element.is_control() {
-            if element.label.is_empty() || uses[element.label.as_str()] > 1 {
-                let group = groups.last().map_or(heading, |group| &group.label);
-                found.insert(element.index, Neighbours { group, preceding });
-            }
-        } else if element.role.is_text() {
-            preceding = &element.label;
-            heading = if element.role == Role::Heading { &element.label } else { heading };
-        } else if !element.role.is_leaf() && !element.label.is_empty() {
-            groups.push(element);
-        }
-    }
-    found
-}
-
-/// The directions in which there is more to see.
-fn scrolls(snapshot: &Snapshot) -> Vec<Direction> {
-    let elements = &snapshot.elements;
-    let has_scroll_bar = elements.iter().any(|element| element.role == Role::ScrollBar);
-    let first_showing =
-        elements.iter().position(|element| element.visibility == Visibility::OnScreen).unwrap_or(0);
-    let any_hidden =
-        |part: &[Element]| part.iter().any(|element| element.visibility == Visibility::OffScreen);
-    let (above, below) = elements.split_at(first_showing);
-    let directions = [(Direction::Down, any_hidden(below)), (Direction::Up, any_hidden(above))];
-    directions
-        .into_iter()
-        .filter(|(_, hidden)| *hidden || has_scroll_bar)
-        .map(|(direction, _)| direction)
-        .collect()
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::ending::Ending;
 use crate::event::{Candidate, Step};
 use crate::jev::Usage;
+use crate::place::Place;
 use crate::ui::Snapshot;
 
 #[derive(Debug, Clone)]
@@ -21,6 +22,10 @@ pub struct Outcome {
     pub ms: u128,
     /// The state after the last input, if it could be read.
     pub observation: Option<Arc<Snapshot>>,
+    /// Where it ended, if that is a window or tab that opened on the way.
+    pub place: Option<Place>,
+    /// The site where secrets could go.
+    pub(super) home: Option<Arc<str>>,
 }
 
 impl Outcome {
@@ -34,6 +39,16 @@ impl Outcome {
             element: None,
             usage: Usage::default(),
             observation: None,
+            place: None,
+            home: None,
         }
+    }
+
+    /// Both as one piece of work, which ends as `next` does.
+    pub(super) fn followed_by(mut self, mut next: Self) -> Self {
+        self.history.append(&mut next.history);
+        next.usage += self.usage;
+        let (decisions, ms) = (self.decisions + next.decisions, self.ms + next.ms);
+        Self { history: self.history, decisions, ms, ..next }
     }
 }

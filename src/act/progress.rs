@@ -12,7 +12,7 @@ pub struct Progress {
     pub history: Vec<Step>,
     /// Which of the goal's texts has gone into which element.
     pub placed: HashSet<(usize, u64)>,
-    /// The field that the previous step typed into.
+    /// The field that was last typed into, until something else is done than filling in.
     pub just_typed: Option<u64>,
     /// The site where secrets may go.
     pub home: Option<Arc<str>>,
@@ -20,9 +20,10 @@ pub struct Progress {
 
 impl Progress {
     pub fn note(&mut self, done: &Move) {
-        let field = done.element.as_ref().filter(|element| element.role.is_editable());
-        let typed = matches!(done.action, Action::SetValue(_) | Action::Type(_));
-        self.just_typed = field.filter(|_| typed).map(|field| field.index);
+        // Ticking a box or choosing an entry leaves what was typed still to be submitted.
+        let is_filling = matches!(done.action, Action::SetValue(_) | Action::SetOptions(_));
+        let earlier = self.just_typed.filter(|_| is_filling);
+        self.just_typed = done.typed_field().map(|field| field.index).or(earlier);
         self.placed.extend(done.given.zip(done.element.as_ref().map(|element| element.index)));
     }
 }

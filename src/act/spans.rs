@@ -1,52 +1,180 @@
 //! Runs of the goal's own words, offered as text to type.
+//!
+//! A model may take a value that is cut short for the whole of it. So the runs that end where a
+//! clause does come first, and nothing is cut inside a number that is written in groups.
+
+use std::ops::Range;
 
 use indexmap::IndexSet;
 
 use crate::ui::MASK;
 
-const MAX_SPANS: usize = 120;
-const MAX_WORDS: usize = 6;
-const QUOTES: [(char, char); 4] = [('"', '"'), ('“', '”'), ('\'', '\''), ('‘', '’')];
-/// No span starts or ends with one of these.
-const GLUE: [&str; 14] =
-    ["a", "an", "and", "as", "for", "in", "into", "of", "on", "or", "the", "then", "to", "with"];
+const MAX_SPANS: usize = 250;
+/// Runs that end in the middle of a clause are offered only if all of them fit in this many.
+const FEW_SPANS: usize = 120;
+const SHORT_WORDS: usize = 6;
+const QUOTES: [(char, char); 7] =
+    [('"', '"'), ('“', '”'), ('\'', '\''), ('‘', '’'), ('„', '“'), ('«', '»'), ('「', '」')];
+/// These join one value to the next, or to the words around it.
+const GLUE: [&str; 21] = [
+    "a", "an", "and", "as", "at", "but", "by", "for", "from", "in", "into", "is", "of", "on", "or",
+    "saying", "the", "then", "to", "under", "with",
+];
+const ENDS_CLAUSE: [char; 12] = [',', ';', ':', '.', '!', '?', '，', '、', '；', '：', '。', '\n'];
 
-/// Quoted text first, then every short run of words. Each is a substring of `goal`.
+/// Each is a substring of `goal`.
 pub fn spans(goal: &str) -> Vec<&str> {
-    let mut spans: IndexSet<&str> =
-        QUOTES.into_iter().flat_map(|quotes| quoted(goal, quotes)).collect();
-    let offset = |part: &str| part.as_ptr() as usize - goal.as_ptr() as usize;
-    let words: Vec<&str> = goal.split_whitespace().collect();
-    for length in 1..=MAX_WORDS {
-        for run in words.windows(length) {
-            let (first, last) = (run[0], run[length - 1]);
-            let crosses_clause =
-                run[..length - 1].iter().any(|word| word.ends_with([';', '!', '?']));
-            if !crosses_clause && !GLUE.contains(&first) && !GLUE.contains(&last) {
-                let span = &goal[offset(first)..offset(last) + last.len()];
-                spans.insert(span.trim_matches(|c: char| ".,;:!?()\"'“”‘’".contains(c)));
-            }
+    let words = Words::of(goal);
+    let count = words.all.len();
+    let quotations = QUOTES.into_iter().flat_map(|quotes| quoted(goal, quotes));
+    let whole =
+        (0..count).filter(|&last| words.ends_value(last)).flat_map(|it| words.ending_at(it));
+    let names = (0..count).flat_map(|at| words.names_from(at));
+    let long = (0..count).flat_map(|first| words.past_clause_from(first));
+    let runs = whole.chain(names).chain(long).map(|run| words.text(run));
+    let is_usable = |span: &&str| !span.trim().is_empty() && !span.contains(MASK);
+    let mut spans: IndexSet<&str> = quotations.chain(runs).filter(is_usable).collect();
+    for lengths in [1..=1, 2..=SHORT_WORDS] {
+        let runs = lengths.flat_map(|length| (length..=count).map(move |end| end - length..end));
+        let more = runs.filter(|run| words.is_phrase(run)).map(|run| words.text(run));
+        let all: IndexSet<_> = spans.iter().copied().chain(more.filter(is_usable)).collect();
+        if all.len() <= FEW_SPANS {
+            spans = all;
         }
     }
-    spans
-        .into_iter()
-        .filter(|span| !span.is_empty() && !span.contains(MASK))
-        .take(MAX_SPANS)
-        .collect()
+    spans.into_iter().take(MAX_SPANS).collect()
+}
+
+/// A word without the punctuation around it.
+pub fn bare(text: &str) -> &str {
+    let is_mark = |c| ENDS_CLAUSE.contains(&c) || "\"'“”‘’„«»「」".contains(c);
+    let starts_number = text.strip_prefix('.').is_some_and(|it| it.starts_with(char::is_numeric));
+    let text = if starts_number { text } else { text.trim_start_matches(is_mark) };
+    let text = text.trim_end_matches(is_mark);
+    match (text.strip_prefix('('), text.contains('('), text.contains(')')) {
+        (Some(inner), _, false) => bare(inner),
+        (Some(inner), ..) if inner.find(')') == Some(inner.len() - 1) => bare(inner),
+        (_, false, true) if text.ends_with(')') => bare(&text[..text.len() - 1]),
+        _ => text,
+    }
+}
+
+struct Words<'a> {
+    goal: &'a str,
+    /// The bytes of each word. A number that is written in groups is one word.
+    all: Vec<Range<usize>>,
+}
+
+impl<'a> Words<'a> {
+    fn of(goal: &'a str) -> Self {
+        let is_digits = |word: &str| {
+            word.contains(char::is_numeric)
+                && word.chars().all(|c| c.is_numeric() || "+-()".contains(c))
+        };
+        let (mut all, mut start) = (Vec::<Range<usize>>::new(), 0);
+        let mut follows_digits = false;
+        for piece in goal.split_inclusive(|c: char| c.is_whitespace() || "，、；：。".contains(c))
+        {
+            let word = piece.trim_end_matches(|c: char| c.is_whitespace() && c != '\n');
+            let bytes = start..start + word.len();
+            start += piece.len();
+            match all.last_mut() {
+                _ if word.is_empty() => continue,
+                Some(last) if word == "\n" || (follows_digits && is_digits(bare(word))) => {
+                    last.end = bytes.end
+                }
+                _ => all.push(bytes),
+            }
+            follows_digits = is_digits(word);
+        }
+        Self { goal, all }
+    }
+
+    fn word(&self, at: usize) -> &'a str {
+        self.all.get(at).map_or("", |bytes| &self.goal[bytes.clone()])
+    }
+
+    fn text(&self, run: Range<usize>) -> &'a str {
+        bare(self.goal[self.all[run.start].start..self.all[run.end - 1].end].trim_end()).trim()
+    }
+
+    fn is_glue(&self, at: usize) -> bool {
+        GLUE.contains(&self.word(at))
+    }
+
+    fn is_name(&self, at: usize) -> bool {
+        bare(self.word(at)).starts_with(|c: char| c.is_uppercase() || c.is_numeric())
+    }
+
+    fn ends_clause(&self, at: usize) -> bool {
+        let word = self.word(at).trim_end_matches(['"', '”', '\'', '’', ')']);
+        at + 1 == self.all.len() || word.ends_with(ENDS_CLAUSE)
+    }
+
+    fn ends_value(&self, at: usize) -> bool {
+        let is_in_title = self.word(at + 1) == "of" && self.is_name(at) && self.is_name(at + 2);
+        !self.is_glue(at) && (self.ends_clause(at) || (self.is_glue(at + 1) && !is_in_title))
+    }
+
+    /// Nothing says where a value starts, but a long one starts early in its clause or after glue.
+    fn ending_at(&self, last: usize) -> impl Iterator<Item = Range<usize>> {
+        let clause = (0..last).rfind(|&at| self.ends_clause(at)).map_or(0, |end| end + 1);
+        let may_start = move |&first: &usize| match last - first < SHORT_WORDS {
+            true => !self.is_glue(first) || (first > clause && self.ends_clause(last)),
+            false if !self.ends_clause(last) => false,
+            false => first < clause + SHORT_WORDS || self.is_name(first) || self.is_glue(first - 1),
+        };
+        (clause..=last).rev().filter(may_start).map(move |first| first..last + 1)
+    }
+
+    /// A capitalised word or a number, and the run of such words that it starts.
+    fn names_from(&self, first: usize) -> impl Iterator<Item = Range<usize>> {
+        let goes_on = |at: usize| !self.ends_clause(at) && self.is_name(at + 1);
+        let last = (first..).find(|&at| !goes_on(at)).unwrap_or(first);
+        let is_whole = self.word(last + 1) != "of" || self.ends_value(last);
+        let runs = [Some(first..first + 1), is_whole.then_some(first..last + 1)];
+        runs.into_iter().flatten().filter(move |_| self.is_name(first))
+    }
+
+    /// An address or a message may hold commas, and one that follows a colon whole sentences.
+    fn past_clause_from(&self, first: usize) -> Vec<Range<usize>> {
+        let before = first.checked_sub(1).map_or("", |at| self.word(at));
+        let is_announced = before.ends_with([':', '：']) || before == "saying";
+        let starts_name = self.is_name(first) && first > 0 && !self.is_name(first - 1);
+        if !is_announced && !starts_name {
+            return Vec::new();
+        }
+        let ends = (first..self.all.len()).filter(|&at| self.ends_clause(at)).enumerate();
+        let ends_sentence = |at: usize| !self.word(at).ends_with([',', '，', '、']);
+        let kept = ends.filter(|&(n, at)| n == 1 || (is_announced && ends_sentence(at)));
+        let mut runs: Vec<_> = kept.map(|(_, last)| first..last + 1).collect();
+        runs.drain(runs.len().min(3)..runs.len().saturating_sub(1).max(runs.len().min(3)));
+        runs
+    }
+
+    fn is_phrase(&self, run: &Range<usize>) -> bool {
+        let mut inner = run.start..run.end - 1;
+        !self.is_glue(run.start)
+            && !self.is_glue(run.end - 1)
+            && !inner.any(|at| self.word(at).ends_with([';', '!', '?']))
+    }
 }
 
 fn quoted(text: &str, (open, close): (char, char)) -> Vec<&str> {
     let (mut found, mut start, mut previous) = (Vec::new(), None, ' ');
+    // An apostrophe inside a word neither opens nor closes.
+    let may_be_apostrophe = matches!(close, '\'' | '’');
     let mut chars = text.char_indices().peekable();
     while let Some((at, c)) = chars.next() {
-        // An apostrophe inside a word neither opens nor closes.
         let word_follows = chars.peek().is_some_and(|(_, next)| next.is_alphanumeric());
         match start {
-            Some(from) if c == close && !word_follows => {
+            Some(from) if c == close && !(may_be_apostrophe && word_follows) => {
                 found.push(&text[from..at]);
                 start = None;
             }
-            None if c == open && !previous.is_alphanumeric() => start = Some(at + c.len_utf8()),
+            None if c == open && !(c.is_ascii() && previous.is_ascii_alphanumeric()) => {
+                start = Some(at + c.len_utf8())
+            }
             _ => {}
         }
         previous = c;
@@ -60,19 +188,54 @@ mod tests {
 
     use super::*;
 
+    const LONG: &str = "Register Maria da Silva with email maria@example.com, phone +351 21 555 0100, \
+        company Acme Rocket Works, job title Head of Data Engineering, street 42 Rua das Flores, city \
+        Lisbon, postal code 1200-195, country Portugal, team size three, start date March 5, 2027, and \
+        notes: please ring twice, as the bell on the left is broken. Then submit the form.";
+
     #[test]
-    fn quoted_text_leads_and_phrases_follow() {
-        let spans = spans("Type 'it's a, b' in Ann's note, then search for Alan Turing.");
-        assert_eq!(spans[0], "it's a, b");
-        assert!(spans.contains(&"Alan Turing"));
-        assert!(!spans.contains(&"for Alan"));
+    fn whole_values_are_offered_and_no_cut_ones_where_room_is_short() {
+        // A goal, what must be among its spans, and what must not.
+        let table: [(&str, &[&str], &[&str]); 7] = [
+            (
+                "Type 'it's a, b' in Ann's note, then search for Alan Turing.",
+                &["it's a, b", "Alan Turing", "Alan"],
+                &["for", "search for"],
+            ),
+            (
+                LONG,
+                &[
+                    "Maria da Silva",
+                    "Maria",
+                    "maria@example.com",
+                    "+351 21 555 0100",
+                    "Acme Rocket Works",
+                    "Head of Data Engineering",
+                    "42 Rua das Flores",
+                    "1200-195",
+                    "March 5, 2027",
+                    "please ring twice, as the bell on the left is broken",
+                ],
+                &["+351 21 555", "555 0100", "Head of Data", "42 Rua das", "Acme Rocket"],
+            ),
+            ("Call (555) 010-4477 (mobile).", &["(555) 010-4477", "mobile"], &["(555)", "555"]),
+            ("Send it to 12 High St, Bath and pay .50", &["12 High St, Bath", ".50"], &[]),
+            ("Suche Hafermilch bei „Bio Markt“", &["Hafermilch", "Bio Markt"], &[]),
+            ("名前に「山田 太郎」と入力", &["山田 太郎"], &[]),
+            ("Name: Ada\r\nCity: New York\r\n", &["Ada", "New York"], &[]),
+        ];
+        for (goal, offered, withheld) in table {
+            let spans = spans(goal);
+            assert!(offered.iter().all(|span| spans.contains(span)), "{spans:?}");
+            assert!(!withheld.iter().any(|span| spans.contains(span)), "{spans:?}");
+        }
     }
 
     proptest! {
         #![proptest_config(crate::seeded(2000))]
 
         #[test]
-        fn no_text_is_invented(goal in "[a-cé \"'“”.,\n]{0,60}") {
+        fn no_text_is_invented(goal in "[a-cAé1 \"'“”.,:()。\r\n]{0,60}") {
             for span in spans(&goal) {
                 prop_assert!(!span.is_empty() && goal.contains(span));
             }

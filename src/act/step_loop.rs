@@ -1,13 +1,13 @@
 //! The loop: read, decide, and give the executor a command, until there is an [`Ending`].
 
+use std::collections::HashSet;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use async_trait::async_trait;
-
-use super::consent::{Concern, Consent, execute_with_consent};
-use super::decider::{Decider, Decision, Proposal};
+use super::change;
+use super::consent::{Concern, execute_with_consent};
+use super::decider::{Decision, Proposal};
 use super::ending::{Ending, Status};
 use super::given::GivenText;
 use super::goal::{Goal, Task};
@@ -15,6 +15,7 @@ use super::memory::Attempt;
 use super::moves::Move;
 use super::offer::Offer;
 use super::outcome::Outcome;
+use super::participants::Participants;
 use super::progress::Progress;
 use crate::command::{Action, Command, Delivery, HandleId, Receipt, Target};
 use crate::error::Code;
@@ -24,35 +25,18 @@ use crate::failure::{Cause, Failure, Result, fault};
 use crate::jev::{Consultation, Usage};
 use crate::sync::Lock;
 use crate::ui::text::quote_short;
-use crate::ui::{Element, Finding, Snapshot};
+use crate::ui::{Element, Finding, Role, Snapshot};
 
-const MAX_WAITS: usize = 5;
+const MAX_WAITS: u32 = 5;
+/// Each wait in a row is this much longer than the last.
 const WAIT: Duration = Duration::from_millis(300);
+/// Suggestions are commonly put off for 300 ms, and then fetched.
+const SUGGESTION_LAG: Duration = Duration::from_millis(800);
 /// How long `expect` may lag behind the last input.
 const EXPECT_LAG: Duration = Duration::from_millis(800);
 
-/// Writes the text for a field that nothing at hand fits.
-#[async_trait]
-pub trait Writer: Send + Sync {
-    async fn write(
-        &self,
-        goal: &Goal,
-        field: &Element,
-        snapshot: &Snapshot,
-    ) -> Result<Option<String>>;
-}
-
-/// Those who have a say in the loop's steps.
-#[derive(Clone, Copy)]
-pub struct Participants<'a> {
-    /// They are asked in this order, until one decides.
-    pub deciders: &'a [&'a dyn Decider],
-    pub consent: &'a dyn Consent,
-    pub writer: Option<&'a dyn Writer>,
-}
-
 /// Works toward `goal` until it ends, or until `interruption` gives a reason to stop.
-pub async fn work_toward(
+pub(super) async fn work_toward(
     mut goal: Goal,
     executor: &mut Executor,
     handle: &HandleId,
@@ -104,7 +88,7 @@ struct Loop<'a> {
     usage: Usage,
     decisions: usize,
     /// How many turns in a row have only waited.
-    waits: usize,
+    waits: u32,
     candidates: Vec<Candidate>,
     blocking_element: Option<u64>,
     /// The latest read, until input outdates it.
@@ -133,7 +117,11 @@ impl Loop<'_> {
                 return Break(self.end_single_step().await);
             }
             self.step_started = Instant::now();
+            let before = snapshot;
             snapshot = self.look().await?;
+            if let Some(step) = self.progress.history.last_mut().filter(|it| it.receipt.is_some()) {
+                step.change = Some(change::between(&before, &snapshot));
+            }
             if let Some(place) = snapshot.opened.get(opened_before) {
                 return Break(Ending::Opened(place.clone()));
             }
@@ -202,15 +190,14 @@ impl Loop<'_> {
         }
         let decision = self.decide(snapshot).await?;
         self.candidates.clone_from(&decision.candidates);
-        let step = |operation| Step {
-            confidence: decision.confidence,
-            ..Step::new(operation, decision.source)
-        };
+        let step = |operation| decision.stamp(Step::new(operation, decision.source));
         let moves = match &decision.proposal {
             Proposal::Do(moves) => moves.clone(),
             Proposal::NeedsText(field) => vec![self.write_text(field, snapshot).await?],
             Proposal::Wait => return self.wait(step(Operation::Wait)).await,
-            Proposal::Done => return self.conclude(step(Operation::Done)).await,
+            Proposal::Done => {
+                return self.conclude(step(Operation::Done), decision.confidence).await;
+            }
             Proposal::Blocked => {
                 self.record(step(Operation::Blocked));
                 return Break(Ending::NoHelpfulStep);
@@ -223,28 +210,45 @@ impl Loop<'_> {
             }
         };
         self.waits = 0;
-        for chosen in &moves {
-            if !self.carry_out(chosen, &decision, snapshot).await? {
+        let mut judged = snapshot.clone();
+        for (at, chosen) in moves.iter().enumerate() {
+            if !self.carry_out(chosen, &decision, &judged).await? {
+                break;
+            }
+            // The gate judges a Return by what the typing has brought about.
+            if moves.get(at + 1).is_some_and(Move::may_submit) {
+                judged = self.look().await?;
+            } else if self.brought_suggestions(chosen, snapshot).await? {
                 break;
             }
         }
         Continue(())
     }
 
+    /// Waits for the suggestions of a field that has them. Going on to another would close them.
+    async fn brought_suggestions(&mut self, done: &Move, before: &Snapshot) -> Flow<bool> {
+        let field = done.typed_field().filter(|_| matches!(self.goal.task, Task::Achieve));
+        let limit = match field {
+            // The executor has waited for a combo box's list, to choose from it.
+            Some(field) if field.role == Role::ComboBox => Duration::ZERO,
+            Some(field) if field.suggests => SUGGESTION_LAG,
+            _ => return Continue(false),
+        };
+        let known: HashSet<_> = before.elements.iter().map(|element| element.index).collect();
+        let has_new_entry = |now: &Snapshot| {
+            let mut new = now.elements.iter().filter(|it| !known.contains(&it.index));
+            Ok(new.any(|it| it.is_usable() && it.role != Role::Button).then_some(()))
+        };
+        // A read that fails here fails again in the next look, which reports it.
+        Continue(!matches!(self.view()?.poll(limit, has_new_entry).await, Ok(None)))
+    }
+
     /// The screenshot for a report is taken while the model is answering, when it costs nothing.
     async fn decide(&mut self, snapshot: &Snapshot) -> Flow<Decision> {
         let wants_image = self.executor.events().wants_images();
         let view = or_end(self.executor.view(self.handle))?;
-        let can_write = self.participants.writer.is_some();
-        let offer = Offer::new(&self.goal, snapshot, &self.progress, view.abilities(), can_write);
-        let deciding = async {
-            for decider in self.participants.deciders {
-                if let Some(decision) = or_end(decider.decide(&offer, &self.consultation).await)? {
-                    return Continue(decision);
-                }
-            }
-            Break(Ending::NoMatch)
-        };
+        let offer = Offer::new(&self.goal, snapshot, &self.progress, view.abilities());
+        let deciding = async { or_end(self.participants.decide(&offer, &self.consultation).await) };
         let capturing =
             async { if wants_image { view.evidence(snapshot).await } else { Evidence::Missing } };
         let (decision, evidence) = tokio::join!(deciding, capturing);
@@ -259,19 +263,18 @@ impl Loop<'_> {
         if self.waits > MAX_WAITS {
             return Break(Ending::NotReady);
         }
-        tokio::time::sleep(WAIT).await;
+        tokio::time::sleep(WAIT * self.waits).await;
         self.record(step);
         Continue(())
     }
 
     /// A model's claim to be done is never proof.
-    async fn conclude(&mut self, step: Step) -> Flow {
-        let confidence = step.confidence;
+    async fn conclude(&mut self, step: Step, confidence: f64) -> Flow {
         self.record(step);
         self.await_expectation().await?;
         Break(match self.goal.expect {
             Some(_) => Ending::ExpectFailed,
-            None if confidence < self.goal.min_confidence => Ending::UnsureOfGoal { confidence },
+            None if confidence < self.goal.threshold.usual => Ending::UnsureOfGoal { confidence },
             None => Ending::Unverified,
         })
     }
@@ -299,13 +302,10 @@ impl Loop<'_> {
         decision: &Decision,
         judged: &Arc<Snapshot>,
     ) -> Flow<bool> {
-        let step = Step {
-            confidence: decision.confidence,
-            ..chosen.to_step(decision.source, self.executor.masker())
-        };
-        let attempt = Attempt::new(&step, judged);
+        let step = decision.stamp(chosen.to_step(decision.source, self.executor.masker()));
+        let attempt = Attempt::new(chosen, judged);
         self.record(step.clone());
-        self.object_to(&step, attempt).await?;
+        self.object_to(&step, attempt, self.goal.threshold.of(chosen)).await?;
 
         let (command, seen) = (self.command_for(chosen), self.seen.take());
         let delivery = if decision.source == DecisionSource::Label {
@@ -349,12 +349,11 @@ impl Loop<'_> {
     }
 
     /// The checks that concern the decision. Those that concern its effect are the executor's.
-    async fn object_to(&self, step: &Step, attempt: Attempt) -> Flow {
-        let (confidence, threshold) = (step.confidence, self.goal.min_confidence);
+    async fn object_to(&self, step: &Step, attempt: Attempt, threshold: f64) -> Flow {
         if self.goal.memory.has_tried(attempt) {
             Break(Ending::Repeating { step: step.summary() })
-        } else if confidence < threshold
-            && !self.participants.consent.allows(step, Concern::LowConfidence).await
+        } else if let Some(confidence) = step.confidence.filter(|it| *it < threshold)
+            && !self.participants.consent.allows(step, Concern::LowConfidence(confidence)).await
         {
             Break(Ending::UnsureOfStep { step: step.summary(), confidence, threshold })
         } else {
@@ -410,6 +409,7 @@ impl Loop<'_> {
     fn close_turn(&mut self) {
         let consultation = std::mem::take(&mut *self.consultation.lock());
         self.usage += consultation.usage;
+        self.usage += consultation.chat_usage;
         if let Some((turn, from)) = self.turn.take() {
             let steps = self.progress.history[from..].to_vec();
             self.executor.events().emit(Event::Turn(&Turn { consultation, steps, ..turn }));
@@ -434,7 +434,7 @@ impl Loop<'_> {
         if !ending.status().is_complete()
             && let Continue(view) = self.view()
         {
-            view.halt(format!("a Jev call ended short of its action ({})", ending.code()));
+            view.halt(ending.as_halt());
         }
         Outcome {
             decisions: self.decisions,
@@ -446,6 +446,7 @@ impl Loop<'_> {
             element: self.blocking_element,
             usage: self.usage,
             observation: self.seen,
+            home: self.progress.home,
             ..Outcome::new(ending, self.progress.history)
         }
     }

@@ -9,6 +9,7 @@ use super::decider::{Decider, Decision, Proposal};
 use super::moves::Move;
 use super::offer::Offer;
 use super::progress::Progress;
+use super::step_loop::work_toward;
 use super::*;
 use crate::command::{Action, Click, Receipt};
 use crate::event::{DecisionSource, Step};
@@ -30,7 +31,7 @@ fn questions(window: &str, goal: &Goal, progress: &Progress) -> String {
         }
         Question::Noul { .. } => format!("{}?\n", item.id),
     };
-    Offer::new(goal, &snapshot, progress, abilities, false)
+    Offer::new(goal, &snapshot, progress, abilities)
         .step_questions()
         .into_iter()
         .map(line)
@@ -94,8 +95,8 @@ fn a_secret_is_offered_only_to_a_password_field_at_home() {
         let mut snapshot = snapshot("textbox Pin=\npassword Pin");
         snapshot.elements.iter_mut().for_each(|field| field.site = site.map(Into::into));
         let progress = Progress { home: home.map(Into::into), ..Progress::default() };
-        let fields = Offer::new(&goal, &snapshot, &progress, Abilities::default(), false)
-            .fields_for(&secret);
+        let fields =
+            Offer::new(&goal, &snapshot, &progress, Abilities::default()).fields_for(&secret);
         let numbers: Vec<_> = fields.iter().map(|field| field.index).collect();
         assert_eq!(numbers, if is_offered { vec![2] } else { vec![] }, "{site:?} from {home:?}");
     }
@@ -153,6 +154,7 @@ async fn run(goal: Goal, script: &'static str, consents: bool) -> String {
     let scripted = Scripted(Lock::new(script.split("; ").collect()));
     let participants = Participants {
         deciders: &[&ByLabel, &scripted],
+        fallback: None,
         consent: &Answers(consents),
         writer: None,
     };

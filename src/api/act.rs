@@ -14,10 +14,10 @@ use super::js_call::{Aside, JsCall};
 use super::options::{ActOptions, Common, Confirm};
 use super::run_result::RunResult;
 use crate::act::{
-    ByLabel, Concern, Consent, Ending, GivenText, Goal, MAX_STEPS, Outcome, Participants, Task,
-    work_toward,
+    ByLabel, Concern, Consent, Ending, Follower, GivenText, Goal, MAX_STEPS, Outcome, Participants,
+    Task, Threshold,
 };
-use crate::command::Action;
+use crate::command::{Action, HandleId};
 use crate::event::Step;
 use crate::failure::{Result, bail};
 use crate::trace::{CommandRecord, Recorder, Summary};
@@ -67,14 +67,14 @@ impl Context<'_> {
         let goal = Goal {
             keys: options.keys.iter().flatten().map(|key| key.parse()).collect::<Result<_>>()?,
             max_steps: options.max_steps.unwrap_or(defaults.max_steps),
-            min_confidence: options.min_confidence.unwrap_or(defaults.min_confidence),
+            threshold: options.min_confidence.map_or(defaults.threshold, Threshold::always),
             query: args::query(options.query)?,
             expect: options.expect,
             foreground,
             texts,
             ..defaults
         };
-        if !Goal::has_usable_limits(goal.max_steps, goal.min_confidence) {
+        if !Goal::has_usable_limits(goal.max_steps, goal.threshold) {
             bail!(
                 InvalidArgument,
                 "maxSteps goes from 1 to {MAX_STEPS}, and minConfidence from 0 to 1."
@@ -98,9 +98,11 @@ impl Context<'_> {
         }
         let instruction = goal.instruction.clone();
         let outcome = self.work(goal, confirm).await;
-        self.show_outcome(&outcome);
+        let last = outcome.place.as_ref().map_or(self.handle.clone(), HandleId::from);
+        let mut there = Context { executor: self.executor, handle: &last, ..*self };
+        there.show_outcome(&outcome);
         if let Some(recorder) = recorder {
-            self.write_report(&recorder, instruction, &outcome).await;
+            there.write_report(&recorder, instruction, &outcome).await;
         }
         Ok(json!(RunResult::new(&outcome, self.executor.masker())))
     }
@@ -133,13 +135,20 @@ impl Context<'_> {
 
     async fn work(&mut self, goal: Goal, confirm: Confirm) -> Outcome {
         let consent = ScriptConsent { call: self.call, confirm };
-        let participants =
-            Participants { deciders: &[&ByLabel, self.jev], consent: &consent, writer: None };
+        let participants = Participants {
+            deciders: &[&ByLabel, self.jev],
+            fallback: None,
+            consent: &consent,
+            writer: None,
+        };
         let out_of_time = async {
             tokio::time::sleep_until((self.call.deadline - TIME_TO_REPORT).into()).await;
             Ending::OutOfTime
         };
-        work_toward(goal, self.executor, self.handle, participants, out_of_time).await
+        let trail = &mut vec![self.handle.clone()];
+        let mut follower =
+            Follower { executor: self.executor, trail, participants, caller_answers: true };
+        follower.carry_out(goal, out_of_time).await
     }
 
     fn show_outcome(&mut self, outcome: &Outcome) {

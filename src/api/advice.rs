@@ -63,6 +63,7 @@ fn next_step(cause: Cause) -> Option<&'static str> {
         NoKey => {
             "Without one, use an element number, a selector, or a label that exactly one control has."
         }
+        ContentBlocked => "Narrow what it sees with query, or use an element number.",
         ModelRefused | InvalidAnswer => "Try again, or use an element number.",
         _ => return None,
     })

@@ -72,7 +72,7 @@ pub fn declarations() -> String {
 mod tests {
     use expect_test::expect_file;
 
-    use crate::act::Status;
+    use crate::act::{Judgement, Status};
     use crate::api::options::*;
     use crate::api::run_result::{Observation, Observed, RunResult};
     use crate::command::{Caret, CursorMotion, Effect, Frame, Receipt, Size};
@@ -119,6 +119,7 @@ mod tests {
             Effect,
             RunResult,
             Status,
+            Judgement,
             Step,
             Operation,
             DecisionSource,

@@ -68,7 +68,8 @@ methods! { ReadMethod {
     GetAxState "handle"."getAXState" ["options?: ReadOptions"] "string" "{query, disableDiffing, emit}; shows changes, returns the whole tree";
     GetScreenshot "handle"."getScreenshot" ["options?: ScreenshotOptions"] "Uint8Array" "{clip, numbered, fullPage, path}";
     GetBoth "handle"."getAXStateAndScreenshot" ["options?: ScreenshotOptions"] "{ state: string; screenshot: Uint8Array }" "shows the whole tree";
-    Find "handle"."find" ["selector: SelectorArgument"] "UiElement[]" "silent: [{index, role, label, value, enabled, checked}]";
+    Find "handle"."find" ["selector: SelectorArgument | string"] "(UiElement & { probability?: number })[]" "silent: [{index, role, label, value, enabled, checked}]; Jev picks for a description";
+    Check "handle"."check" ["question: string"] "Judgement" "silent: Jev's {answer, probability}, which is no proof";
     WaitFor "handle"."waitFor" ["selector: SelectorArgument, options?: WaitOptions"] "UiElement[]" "{gone, timeoutMs}";
     WaitForWindow "handle"."waitForWindow" ["options?: WindowOptions"] "this" "{title, timeoutMs}; the dialog, window or tab that input opened";
     GetText "handle"."getText" ["target?: ExactTarget | null, options?: TextOptions"] "string" "silent: a page, a heading's section, a document, field, editor or terminal, whole";

@@ -1,5 +1,6 @@
 //! Reading an app or tab.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -11,6 +12,7 @@ use super::methods::ReadMethod;
 use super::options::{ReadOptions, ScreenshotOptions, WaitOptions};
 use super::render::{Display, gap_notes, partial_note, render_whole};
 use super::wire::bytes;
+use crate::act::{self, GivenText};
 use crate::executor::{Clip, Framing, Polling};
 use crate::failure::{Result, bail};
 use crate::ui::{Element, Selector, Snapshot};
@@ -42,6 +44,15 @@ impl Context<'_> {
                 let screenshot = self.screenshot(options).await?;
                 json!({"state": self.state(reading).await?, "screenshot": screenshot})
             }
+            ReadMethod::Check => {
+                let (question, snapshot) = self.read_for_model("question", args).await?;
+                // An opinion is no look at what doubtful input did, so the handle stays halted.
+                return Ok(json!(act::check(self.jev, &snapshot, &question).await?));
+            }
+            ReadMethod::Find if args.peek(0).is_string() => {
+                let (description, snapshot) = self.read_for_model("description", args).await?;
+                json!(act::find(self.jev, &snapshot, &description).await?)
+            }
             ReadMethod::Find => {
                 let selector = if args.is_empty() { Selector::default() } else { args.selector()? };
                 args.finish()?;
@@ -66,6 +77,27 @@ impl Context<'_> {
             }
         };
         self.resume_if(was_halted).map(|()| value)
+    }
+
+    /// The call's one text, masked, and a read that a model can be asked about.
+    async fn read_for_model(
+        &mut self,
+        name: &str,
+        mut args: Args,
+    ) -> Result<(String, Arc<Snapshot>)> {
+        let text = args::nonblank(name, args.text(name)?)?;
+        args.finish()?;
+        let snapshot = self.view()?.read().await?;
+        if let Some(why) = &snapshot.degraded {
+            return Err(why.clone());
+        }
+        if let Some(note) = partial_note(&snapshot) {
+            self.call.show(&note);
+        }
+        let (masker, mut secrets) = (self.executor.masker(), Vec::new());
+        GivenText::add_from_goal(&mut secrets, &text);
+        GivenText::mask_all(&mut secrets, masker);
+        Ok((masker.text(&text).into_owned(), snapshot))
     }
 
     async fn state(&mut self, options: ReadOptions) -> Result<Value> {

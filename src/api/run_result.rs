@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::advice::reason;
+use super::advice::{place_line, reason};
 use crate::act::{Outcome, Status};
 use crate::error::Code;
 use crate::event::{Candidate, Step};
@@ -55,10 +55,14 @@ pub enum Observed<'a> {
 
 impl<'a> RunResult<'a> {
     pub fn new(outcome: &'a Outcome, masker: &Masker) -> Self {
+        let mut reason = reason(&outcome.ending);
+        if let Some(place) = &outcome.place {
+            reason = format!("{reason} It ended in {}", place_line(place));
+        }
         Self {
             status: outcome.ending.status(),
             code: outcome.ending.code(),
-            reason: masker.message(&reason(&outcome.ending)).into_owned(),
+            reason: masker.message(&reason).into_owned(),
             history: &outcome.history,
             candidates: Some(&outcome.candidates[..]).filter(|all| !all.is_empty()),
             element: outcome.element,

@@ -7,7 +7,7 @@ use async_trait::async_trait;
 
 use super::arguments;
 use super::terminal::{self, Prompt};
-use crate::act::{Concern, Consent, GivenText, Goal, MAX_STEPS};
+use crate::act::{Concern, Consent, GivenText, Goal, MAX_STEPS, Threshold};
 use crate::event::Step;
 use crate::failure::{Result, bail, fault};
 use crate::run::{Log, Options, Runner, Start, UNRECORDED, Work, start_url};
@@ -61,9 +61,12 @@ pub struct Flags {
     /// Decisions allowed for each command, up to 100
     #[arg(long, value_name = "N", default_value_t = 20)]
     max_steps: usize,
-    /// A step with less confidence than this needs consent
-    #[arg(long, value_name = "0..1", default_value_t = 0.55)]
-    min_confidence: f64,
+    /// A step with less confidence than this needs consent [default: 0.55, or 0.3 if it can be undone]
+    #[arg(long, value_name = "0..1")]
+    min_confidence: Option<f64>,
+    /// Where Jev would hand off, ask the chat model (OPENROUTER_MODEL) for that step
+    #[arg(long)]
+    fallback: bool,
     /// auto, yours, own or host:port [default: JEV_BROWSER]
     #[arg(long)]
     browser: Option<BrowserChoice>,
@@ -162,7 +165,14 @@ impl Flags {
     }
 
     fn options(&self, settings: &mut Settings) -> Result<Options> {
-        if !Goal::has_usable_limits(self.max_steps, self.min_confidence) {
+        if self.fallback && settings.chat_decider.is_none() {
+            bail!(
+                InvalidArgument,
+                "--fallback needs OPENROUTER_API_KEY, or another chat server's address in OPENROUTER_BASE_URL."
+            );
+        }
+        let threshold = self.min_confidence.map_or(Threshold::UNATTENDED, Threshold::always);
+        if !Goal::has_usable_limits(self.max_steps, threshold) {
             bail!(
                 InvalidArgument,
                 "--max-steps goes from 1 to {MAX_STEPS}, and --min-confidence from 0 to 1."
@@ -182,7 +192,8 @@ impl Flags {
             texts: self.texts(settings)?,
             expect,
             max_steps: self.max_steps,
-            min_confidence: self.min_confidence,
+            threshold,
+            fallback: self.fallback,
             foreground: self.foreground,
             out: self.out.clone(),
             trace: self.trace.clone(),
@@ -202,7 +213,9 @@ impl Consent for Flags {
     async fn allows(&self, step: &Step, concern: Concern) -> bool {
         let why = match concern {
             Concern::Commitment => "This may buy, send, delete or discard".into(),
-            Concern::LowConfidence => format!("Jev's confidence is only {:.2}", step.confidence),
+            Concern::LowConfidence(confidence) => {
+                format!("Jev's confidence is only {confidence:.2}")
+            }
         };
         self.yes
             || (terminal::is_interactive()

@@ -14,6 +14,7 @@ use crate::ui::{Element, Role};
 pub enum Operation {
     Click,
     Hover,
+    Drag,
     Type,
     Select,
     Key,
@@ -41,6 +42,7 @@ impl std::fmt::Display for Operation {
 #[serde(rename_all = "lowercase")]
 pub enum DecisionSource {
     Jev,
+    Chat,
     Label,
     Readiness,
     Postcondition,
@@ -58,6 +60,9 @@ pub struct Candidate {
     pub probability: Option<f64>,
     #[serde(skip)]
     pub title: String,
+    /// The same in the words that a model is shown.
+    #[serde(skip)]
+    in_words: String,
 }
 
 impl Candidate {
@@ -69,6 +74,16 @@ impl Candidate {
             label: label.clone(),
             probability: probability.into(),
             title: element.title(),
+            in_words: match element.context.as_str() {
+                "" => format!("[{index}] {}", element.name_in_words(80)),
+                near => {
+                    format!(
+                        "[{index}] {} near {}",
+                        element.name_in_words(80),
+                        quote_short(near, 80)
+                    )
+                }
+            },
         }
     }
 }
@@ -88,7 +103,9 @@ pub struct Step {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     #[cfg_attr(test, ts(optional, as = "Option<bool>"))]
     pub generated: bool,
-    pub confidence: f64,
+    /// A chat model has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub confidence: Option<f64>,
     pub decision_source: DecisionSource,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub receipt: Option<Receipt>,
@@ -98,6 +115,9 @@ pub struct Step {
     pub ms: u128,
     #[serde(skip)]
     pub is_input: bool,
+    /// What the next read showed to have changed.
+    #[serde(skip)]
+    pub change: Option<String>,
 }
 
 impl Step {
@@ -107,12 +127,13 @@ impl Step {
             target: None,
             detail: None,
             generated: false,
-            confidence: 1.0,
+            confidence: (decision_source != DecisionSource::Chat).then_some(1.0),
             decision_source,
             receipt: None,
             refusal: None,
             ms: 0,
             is_input: false,
+            change: None,
         }
     }
 
@@ -123,7 +144,11 @@ impl Step {
 
     /// The operation, its target and its text.
     pub fn summary(&self) -> String {
-        let target = self.target.iter().map(|target| target.title.clone());
+        self.summary_with(|target| &target.title)
+    }
+
+    fn summary_with(&self, name: fn(&Candidate) -> &String) -> String {
+        let target = self.target.iter().map(|target| name(target).clone());
         let detail = self.detail.iter().map(|detail| format!("← {}", quote_short(detail, 80)));
         let generated = self.generated.then(|| "(generated)".to_owned());
         [self.operation.to_string()]
@@ -137,7 +162,10 @@ impl Step {
 
     /// How the step is recalled to a model, which has no other memory.
     pub fn recollection(&self) -> Value {
-        let mut recollection = json!({"action": self.summary()});
+        let mut recollection = json!({"action": self.summary_with(|target| &target.in_words)});
+        if let Some(change) = &self.change {
+            recollection["change"] = change.as_str().into();
+        }
         match &self.receipt {
             Some(Receipt { output: Some(output), .. }) => {
                 recollection["result"] = prefix(&output.to_string(), 400).into()

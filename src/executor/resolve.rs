@@ -301,6 +301,14 @@ async fn ensure_as_judged(
     {
         bail!(Stale, "{} changed while it was being chosen, so nothing was sent.", was.title());
     }
+    if let Action::Drag { to, .. } = action
+        && let Target::Number(index) = **to
+    {
+        let (was, now) = (choice.judged.element(index), view.locate_afresh(index).await?);
+        if was.is_none_or(|was| (&was.label, &was.context) != (&now.label, &now.context)) {
+            return Err(stale(index));
+        }
+    }
     Ok(())
 }
 

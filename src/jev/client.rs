@@ -1,6 +1,5 @@
 //! Asking Jev: masking on the way out, validation on the way in, and the cost of both.
 
-use std::collections::HashMap;
 use std::io::Write;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -8,12 +7,13 @@ use std::time::{Duration, Instant};
 use async_trait::async_trait;
 use serde_json::Value;
 
-use super::answer::{self, Answer};
+use super::answer::{self, Answer, Answers};
+use super::chat::Chat;
 use super::http::{Provider, RetryPolicy};
 use super::question::Request;
 use super::record::{Consultation, Exchange, Usage};
 use crate::failure::{Failure, Result, bail};
-use crate::settings::Settings;
+use crate::settings::{Endpoint, Settings};
 use crate::sync::Lock;
 use crate::ui::{Masker, Outside};
 
@@ -43,6 +43,7 @@ impl Chooser for Provider {
 #[derive(Clone)]
 pub struct Jev {
     chooser: Option<Arc<dyn Chooser>>,
+    is_chat: bool,
     masker: Masker,
     debug: bool,
     warmed_at: Arc<Lock<Option<Instant>>>,
@@ -56,14 +57,30 @@ impl Jev {
         policy: RetryPolicy,
         masker: Masker,
     ) -> Self {
-        let configured =
-            || Some(Arc::new(Provider::new(settings.jev.clone()?, policy)) as Arc<dyn Chooser>);
+        let is_chat = chooser.is_none() && settings.chat_decides;
+        let configured = || -> Option<Arc<dyn Chooser>> {
+            Some(match is_chat {
+                true => Arc::new(Chat::new(settings.chat.clone()?)),
+                false => Arc::new(Provider::new(settings.jev.clone()?, policy)),
+            })
+        };
         Self {
             chooser: chooser.or_else(configured),
+            is_chat,
             masker,
             debug: settings.debug,
             warmed_at: Arc::default(),
         }
+    }
+
+    /// One that has this chat model answer in Jev's place.
+    pub fn by_chat(&self, endpoint: Endpoint) -> Self {
+        Self { chooser: Some(Arc::new(Chat::new(endpoint))), is_chat: true, ..self.clone() }
+    }
+
+    /// A chat model's answers have no probabilities, and are taken as they come.
+    pub fn is_chat(&self) -> bool {
+        self.is_chat
     }
 
     /// Connects in the background, so that the first question does not pay for TLS.
@@ -81,12 +98,12 @@ impl Jev {
         &self,
         mut request: Request,
         record: &Lock<Consultation>,
-    ) -> Result<HashMap<String, Answer>> {
+    ) -> Result<Answers> {
         let Some(chooser) = &self.chooser else {
             bail!(NoKey, "This needs Jev, which has no key. Set TYPESAFE_API_KEY in the env file.");
         };
         request.recheck(&self.masker);
-        record.lock().usage.requests += 1;
+        self.charge(record, Usage { requests: 1, ..Usage::default() }, 0.0);
         let started = Instant::now();
         let result = chooser
             .choose(&request)
@@ -97,15 +114,16 @@ impl Jev {
         let answers = result
             .as_ref()
             .map_err(Clone::clone)
-            .and_then(|response| answer::validate(&request, response));
+            .and_then(|response| answer::validate(&request, response, self.is_chat.into()));
         let mut response = result
             .unwrap_or_else(|error| serde_json::json!({"error": crate::error::Error::from(error)}));
         let tokens = |kind| response["usage"][kind].as_u64().unwrap_or(0);
-        record.lock().usage += Usage {
+        let usage = Usage {
             requests: 0,
             input_tokens: tokens("input_tokens"),
             output_tokens: tokens("output_tokens"),
         };
+        self.charge(record, usage, response["usage"]["cost"].as_f64().unwrap_or(0.0));
         if self.debug {
             // Unlike `eprintln!`, this does not panic when the stream is closed.
             let _ = writeln!(
@@ -118,16 +136,27 @@ impl Jev {
         record.lock().exchanges.push(Exchange { request, response, ms });
         answers
     }
+
+    fn charge(&self, record: &Lock<Consultation>, usage: Usage, cost: f64) {
+        let mut record = record.lock();
+        if self.is_chat {
+            record.chat_usage += usage;
+            record.chat_cost += cost;
+        } else {
+            record.usage += usage;
+        }
+    }
 }
 
-fn debug_report(request: &Request, answers: Option<&HashMap<String, Answer>>, ms: u128) -> String {
+fn debug_report(request: &Request, answers: Option<&Answers>, ms: u128) -> String {
     let lines = request.questions.keys().filter_map(|id| {
-        Some(match answers?.get(id)? {
+        Some(match answers?.get(id)?.as_ref().ok()? {
             Answer::Noul(yes) => format!("\n  {id}: yes {yes:.2}"),
             Answer::Choice(choice) => {
                 let leaders: Vec<_> =
                     choice.ranking.iter().take(4).map(|(key, p)| format!("{key} {p:.2}")).collect();
-                format!("\n  {id}: {}", leaders.join(", "))
+                let told = if leaders.is_empty() { choice.key.clone() } else { leaders.join(", ") };
+                format!("\n  {id}: {told}")
             }
         })
     });

@@ -1,6 +1,7 @@
 //! Posting JSON to a model provider, and naming what went wrong.
 
-use std::time::Duration;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
 
 use backon::{ExponentialBuilder, Retryable};
 use reqwest::header::HeaderMap;
@@ -10,24 +11,43 @@ use tokio::sync::OnceCell;
 
 use crate::failure::{Cause, Failure, Result, fault};
 use crate::settings::Endpoint;
-use crate::ui::text::excerpt;
+use crate::ui::text::{excerpt, quote_short};
 
 const MAX_RESPONSE_BYTES: usize = 8 << 20;
 const KEEP_WARM: Duration = Duration::from_secs(300);
-const MAX_RETRY_AFTER: Duration = Duration::from_secs(60);
+/// As many as TypeSafe's own SDKs make. A model request sends no input, so it is safe to repeat.
+const RETRIES: usize = 2;
 
-/// How long one attempt may take, and how many more are made.
 #[derive(Debug, Clone, Copy)]
 pub struct RetryPolicy {
+    /// For one attempt.
     pub timeout: Duration,
-    pub retries: usize,
+    /// No attempt begins later than this after the first.
+    pub budget: Duration,
+    /// A server that gave no answer is tried again, as one that said it was busy always is.
+    pub retries_silence: bool,
 }
 
 impl RetryPolicy {
-    /// Inside `js`, where the calling agent decides what to try next.
-    pub const INTERACTIVE: Self = Self { timeout: Duration::from_secs(8), retries: 0 };
-    /// As TypeSafe's own SDKs do.
-    pub const UNATTENDED: Self = Self { timeout: Duration::from_secs(10), retries: 2 };
+    /// Inside `js`, where the calling agent is waiting and can try something else.
+    pub const INTERACTIVE: Self = Self {
+        timeout: Duration::from_secs(8),
+        budget: Duration::from_secs(10),
+        retries_silence: false,
+    };
+    pub const UNATTENDED: Self = Self {
+        timeout: Duration::from_secs(10),
+        budget: Duration::from_secs(30),
+        retries_silence: true,
+    };
+
+    fn retries(&self, cause: Cause) -> bool {
+        match cause {
+            Cause::ModelUnavailable | Cause::RateLimited => true,
+            Cause::ModelTimeout | Cause::ModelUnreachable => self.retries_silence,
+            _ => false,
+        }
+    }
 }
 
 pub struct Provider {
@@ -38,20 +58,12 @@ pub struct Provider {
 
 struct FailedAttempt {
     error: Failure,
-    transient: bool,
     retry_after: Option<Duration>,
 }
 
 impl From<Failure> for FailedAttempt {
     fn from(error: Failure) -> Self {
-        let transient = matches!(
-            error.cause,
-            Cause::ModelTimeout
-                | Cause::ModelUnreachable
-                | Cause::ModelUnavailable
-                | Cause::RateLimited
-        );
-        Self { error, transient, retry_after: None }
+        Self { error, retry_after: None }
     }
 }
 
@@ -94,18 +106,28 @@ impl Provider {
         let backoff = ExponentialBuilder::new()
             .with_min_delay(Duration::from_millis(500))
             .with_max_delay(Duration::from_secs(5))
-            .with_max_times(self.policy.retries)
+            .with_max_times(RETRIES)
             .with_jitter();
-        let attempts = (|| self.attempt(&body))
+        let (started, earlier) = (Instant::now(), AtomicUsize::new(0));
+        let attempts = (|| self.attempt(&body, earlier.fetch_add(1, Ordering::Relaxed)))
             .retry(backoff)
-            .when(|failure| failure.transient)
-            .adjust(|failure, delay| delay.map(|delay| failure.retry_after.unwrap_or(delay)));
+            .when(|failure| self.policy.retries(failure.error.cause))
+            .adjust(|failure, delay| {
+                let delay = delay.map(|delay| failure.retry_after.unwrap_or(delay));
+                delay.filter(|delay| *delay <= self.policy.budget.saturating_sub(started.elapsed()))
+            });
         attempts.await.map_err(|failure| failure.error)
     }
 
-    async fn attempt(&self, body: &Value) -> Result<Value, FailedAttempt> {
+    async fn attempt(&self, body: &Value, earlier: usize) -> Result<Value, FailedAttempt> {
         let Endpoint { provider, url, key, .. } = &self.endpoint;
-        let request = self.client().await?.post(url.clone()).bearer_auth(key.expose_secret());
+        let mut request = self.client().await?.post(url.clone());
+        if !key.expose_secret().is_empty() {
+            request = request.bearer_auth(key.expose_secret());
+        }
+        if earlier > 0 {
+            request = request.header("x-typesafe-retry-count", earlier);
+        }
         let mut response = request
             .json(body)
             .timeout(self.policy.timeout)
@@ -141,8 +163,14 @@ impl Provider {
             }
             (status, _) => status,
         };
-        let error = self.status_error(status, &parsed.unwrap_or_default());
-        Err(FailedAttempt { retry_after: retry_after(response.headers()), ..error.into() })
+        let retry_after = retry_after(response.headers());
+        let mut error =
+            self.status_error(status, &parsed.unwrap_or_default(), retry_after.is_some());
+        let id = response.headers().get("x-typesafe-request-id").and_then(|id| id.to_str().ok());
+        if let Some(id) = id {
+            error.message += &format!(" The request's id is {}.", quote_short(id, 80));
+        }
+        Err(FailedAttempt { error, retry_after })
     }
 
     fn transport_error(&self, error: &reqwest::Error) -> Failure {
@@ -164,7 +192,7 @@ impl Provider {
         )
     }
 
-    fn status_error(&self, status: u16, body: &Value) -> Failure {
+    fn status_error(&self, status: u16, body: &Value, may_return: bool) -> Failure {
         let Endpoint { provider, key_variable, model, .. } = &self.endpoint;
         // Never `detail[].input`, which echoes the request.
         let places = [
@@ -180,11 +208,24 @@ impl Provider {
             .iter()
             .find_map(|place| body.pointer(place)?.as_str())
             .unwrap_or("no reason given");
-        let said = excerpt(&said.replace(self.endpoint.key.expose_secret(), crate::ui::MASK));
+        let said = match self.endpoint.key.expose_secret() {
+            "" => excerpt(said),
+            key => excerpt(&said.replace(key, crate::ui::MASK)),
+        };
         match status {
+            // The firewall in front of TypeSafe takes text such as a shell command for an attack.
+            403 if body.is_null() => fault!(
+                ContentBlocked,
+                "{provider}'s firewall turned the request away (403), most likely for text that is on screen."
+            ),
             401 | 403 => fault!(
                 Unauthorized,
-                "{provider} rejected the key or the request ({status}). Check {key_variable} in the env file."
+                "{provider} rejected the key or the request ({status}: {said}). Check {key_variable} in the env file."
+            ),
+            // OpenRouter sets credit aside for each request under way, and then says when to come back.
+            402 if may_return => fault!(
+                RateLimited,
+                "{provider} has too many requests under way for the credit that is left (402). Wait a moment and try again."
             ),
             402 => fault!(
                 Unauthorized,
@@ -206,7 +247,7 @@ impl Provider {
             }
             300..=399 | 404 => fault!(
                 ModelRejected,
-                "{provider} has no such endpoint or model ({status}). Check its base URL and the model \"{model}\"."
+                "{provider} has no such endpoint or model ({status}: {said}). Check its base URL and the model \"{model}\"."
             ),
             _ => fault!(
                 ModelRejected,
@@ -232,5 +273,5 @@ fn retry_after(headers: &HeaderMap) -> Option<Duration> {
         .map(|ms| ms / 1000.0)
         .or_else(|| number("retry-after"))
         .or_else(date)?;
-    Duration::try_from_secs_f64(seconds).ok().filter(|wait| *wait <= MAX_RETRY_AFTER)
+    Duration::try_from_secs_f64(seconds).ok()
 }

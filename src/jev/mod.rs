@@ -1,6 +1,7 @@
 //! The System One client: typed questions in, validated answers out. It knows nothing of UIs.
 
 mod answer;
+mod chat;
 mod client;
 pub mod http;
 mod question;
@@ -8,6 +9,7 @@ mod questionnaire;
 mod record;
 
 pub use answer::Choice;
+pub use chat::{Chat, Prompt, Reply};
 pub use client::{Chooser, Jev};
 pub use question::{Question, Request};
 pub use questionnaire::{Item, NONE, Questionnaire};

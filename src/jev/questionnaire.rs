@@ -9,7 +9,7 @@ use futures::{StreamExt, TryStreamExt};
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::answer::{Answer, Choice};
+use super::answer::{Answer, Answers, Choice};
 use super::client::Jev;
 use super::question::{Question, Request};
 use super::record::{Consultation, Poll};
@@ -54,7 +54,7 @@ pub struct Questionnaire<'a> {
     record: &'a Lock<Consultation>,
     state: Value,
     asked: Vec<Item>,
-    answers: HashMap<String, Answer>,
+    answers: Answers,
     run_offs: HashMap<String, Question>,
     /// The questions whose answers have been taken.
     used: HashSet<String>,
@@ -74,16 +74,37 @@ impl<'a> Questionnaire<'a> {
         self.round(questions).await
     }
 
+    /// The answers to these choices, which are asked side by side unless they have been already.
+    pub async fn answers(&mut self, items: Vec<Item>) -> Result<Vec<Choice>> {
+        let ids: Vec<_> = items.iter().map(|item| item.id.clone()).collect();
+        self.ask(items).await?;
+        self.settle(&ids).await?;
+        let mut choices = Vec::new();
+        for id in &ids {
+            choices.push(self.choice(id).await?);
+        }
+        Ok(choices)
+    }
+
+    pub async fn answer(&mut self, item: Item) -> Result<Choice> {
+        Ok(self.answers(vec![item]).await?.remove(0))
+    }
+
     /// Adds the answers to the record. `label` names an option, given its key and description.
     pub fn record_polls(self, label: impl Fn(&str, &Value) -> String) {
+        // The choices of a chat model would look like certainties.
+        if self.jev.is_chat() {
+            return;
+        }
         let poll = |Item { id, about, question }: &Item| {
-            let (options, count, is_declined) = match (self.answers.get(id)?, options(question)) {
-                (Answer::Choice(Choice { key, ranking, .. }), Some(criteria)) => {
+            let (options, count, is_declined) = match self.answers.get(id)?.as_ref().ok()? {
+                Answer::Choice(Choice { key, ranking, .. }) => {
+                    let criteria = question.options()?;
                     let leaders = ranking.iter().take(POLLED_OPTIONS);
                     let named = leaders.map(|(key, p)| (label(key, &criteria[key]), *p));
                     (named.collect(), criteria.len(), about.is_some() && key == NONE)
                 }
-                _ => (vec![("yes".to_owned(), self.probability(id))], 1, false),
+                Answer::Noul(yes) => (vec![("yes".to_owned(), *yes)], 1, false),
             };
             let used = self.used.contains(id) && !is_declined;
             Some(Poll { id: id.clone(), about: about.clone(), used, options, count })
@@ -92,7 +113,7 @@ impl<'a> Questionnaire<'a> {
     }
 
     /// Holds the run-offs that these questions still need, side by side.
-    pub async fn settle(&mut self, ids: &[String]) -> Result<()> {
+    async fn settle(&mut self, ids: &[String]) -> Result<()> {
         loop {
             let mut questions: Vec<_> =
                 ids.iter().filter_map(|id| self.run_offs.remove_entry(id)).collect();
@@ -102,10 +123,10 @@ impl<'a> Questionnaire<'a> {
             // The state could not list every option, so yes-or-no questions get a second look.
             let finalists = questions
                 .iter()
-                .filter_map(|(_, question)| options(question))
+                .filter_map(|(_, question)| question.options())
                 .flat_map(IndexMap::values);
             self.state["likely_targets"] = finalists.take(12).cloned().collect();
-            let yes_or_no = self.asked.iter().filter(|item| options(&item.question).is_none());
+            let yes_or_no = self.asked.iter().filter(|item| item.question.options().is_none());
             questions.extend(yes_or_no.map(|item| (item.id.clone(), item.question.clone())));
             self.round(questions).await?;
         }
@@ -115,26 +136,32 @@ impl<'a> Questionnaire<'a> {
     pub async fn choice(&mut self, id: &str) -> Result<Choice> {
         self.settle(&[id.to_owned()]).await?;
         self.used.insert(id.to_owned());
-        Ok(self.settled(id).expect("answers are checked against their questions"))
-    }
-
-    /// The answer to a choice, if it is known without another request.
-    pub fn settled(&self, id: &str) -> Option<Choice> {
-        if let Some(Answer::Choice(choice)) = self.answers.get(id) {
-            Some(choice.clone())
-        } else {
-            None
+        match self.answers[id].clone()? {
+            Answer::Choice(choice) => Ok(choice),
+            Answer::Noul(_) => unreachable!("answers are checked against their questions"),
         }
     }
 
-    /// The highest probability of yes given to this question, or 0 if it was not asked.
-    pub fn yes(&mut self, id: &str) -> f64 {
-        self.used.insert(id.to_owned());
-        self.probability(id)
+    /// The answer to a choice, if it is sound and is known without another request.
+    pub fn settled(&self, id: &str) -> Option<Choice> {
+        match self.answers.get(id) {
+            Some(Ok(Answer::Choice(choice))) => Some(choice.clone()),
+            _ => None,
+        }
     }
 
-    fn probability(&self, id: &str) -> f64 {
-        if let Some(Answer::Noul(yes)) = self.answers.get(id) { *yes } else { 0.0 }
+    /// The highest probability of yes given to a question that has been asked.
+    pub fn yes(&mut self, id: &str) -> Result<f64> {
+        self.used.insert(id.to_owned());
+        match self.answers[id].clone()? {
+            Answer::Noul(yes) => Ok(yes),
+            Answer::Choice(_) => unreachable!("answers are checked against their questions"),
+        }
+    }
+
+    /// Like [`Self::yes`], if it was asked and its answer is sound.
+    pub fn settled_yes(&self, id: &str) -> Option<f64> {
+        if let Some(Ok(Answer::Noul(yes))) = self.answers.get(id) { Some(*yes) } else { None }
     }
 
     async fn round(&mut self, questions: Vec<(String, Question)>) -> Result<()> {
@@ -157,28 +184,25 @@ impl<'a> Questionnaire<'a> {
             .try_collect()
             .await?;
         for (id, answer) in responses.into_iter().flatten() {
-            let answer = if let Answer::Noul(yes) = answer {
-                Answer::Noul(yes.max(self.probability(&id)))
-            } else {
-                answer
+            let answer = match (answer, self.settled_yes(&id)) {
+                (Ok(Answer::Noul(yes)), Some(earlier)) => Ok(Answer::Noul(yes.max(earlier))),
+                (answer, _) => answer,
             };
             self.answers.insert(id, answer);
         }
         for (id, question, shard_ids) in sharded {
-            let shards: Vec<_> =
-                shard_ids.iter().filter_map(|id| self.answers.remove(id)).collect();
-            self.run_offs.insert(id, run_off(question, &shards));
+            let shards = shard_ids.iter().filter_map(|id| self.answers.remove(id));
+            match shards.collect::<Result<Vec<_>>>() {
+                Ok(shards) => drop(self.run_offs.insert(id, run_off(question, &shards))),
+                Err(flaw) => drop(self.answers.insert(id, Err(flaw))),
+            }
         }
         Ok(())
     }
 }
 
-fn options(question: &Question) -> Option<&IndexMap<String, Value>> {
-    if let Question::Choice { criteria, .. } = question { Some(criteria) } else { None }
-}
-
-fn size(value: &impl serde::Serialize) -> usize {
-    serde_json::to_vec(value).map_or(0, |json| json.len())
+fn size(value: &Value) -> usize {
+    value.to_string().len()
 }
 
 fn shards(question: &Question) -> Vec<Question> {
@@ -207,6 +231,7 @@ fn run_off(mut question: Question, shards: &[Answer]) -> Question {
     let mut finalists = HashSet::from([NONE]);
     for shard in shards {
         let Answer::Choice(choice) = shard else { continue };
+        finalists.insert(&choice.key);
         let leaders = choice.ranking.iter().filter(|(key, _)| key != NONE).take(3).enumerate();
         finalists.extend(
             leaders
@@ -224,7 +249,7 @@ fn pack(state: &Value, questions: Vec<(String, Question)>) -> Vec<Request> {
     let room = REQUEST_BYTES.saturating_sub(size(state));
     let (mut requests, mut used) = (Vec::<Request>::new(), 0);
     for (id, question) in questions {
-        let bytes = size(&question);
+        let bytes = question.size();
         if requests.is_empty() || used + bytes > room {
             requests.push(Request { state: state.clone(), questions: IndexMap::new() });
             used = 0;

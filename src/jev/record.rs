@@ -8,7 +8,11 @@ use super::question::Request;
 /// Everything that was asked for one decision.
 #[derive(Debug, Default)]
 pub struct Consultation {
+    /// Of Jev alone.
     pub usage: Usage,
+    /// Of a chat model that chose in its place, with the cost in dollars.
+    pub chat_usage: Usage,
+    pub chat_cost: f64,
     pub exchanges: Vec<Exchange>,
     pub polls: Vec<Poll>,
 }

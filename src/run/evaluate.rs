@@ -55,7 +55,8 @@ pub async fn evaluate(
     recorder: &Recorder,
 ) -> Evaluation {
     let judged = judge(jev, &summary.goal, &summary.commands, state, recorder).await;
-    let confidence = judged.as_ref().ok().map(|choice| choice.confidence);
+    let confidence =
+        judged.as_ref().ok().filter(|_| !jev.is_chat()).map(|choice| choice.confidence);
     let (verdict, reason) = match (checks.iter().find(|check| !check.passed), judged) {
         (Some(check), _) => (
             Verdict::Failed,
@@ -103,19 +104,14 @@ async fn judge(
         json!({"command": prefix(&recorder.masker().text(&command.command), 300), "actions": sent[sent.len().saturating_sub(each)..]})
     };
     let accounts: Vec<_> = commands.iter().map(account).collect();
-    let evidence = json!({"commands": accounts, "final_state": describe_state(state)});
+    let evidence = json!({"commands": accounts, "final_state": describe_state(goal, state)});
     let instructions =
         json!({"goal": prefix(&recorder.masker().text(goal), 8000), "question": QUESTION});
     let options = VERDICTS.map(|(key, meaning)| (key.to_owned(), meaning.into()));
     let record = Lock::default();
     let mut questions = Questionnaire::new(jev, &record, evidence);
-    let verdict = match questions
-        .ask(vec![Item::new("verdict", Question::choice(instructions, options))])
-        .await
-    {
-        Ok(()) => questions.choice("verdict").await,
-        Err(failure) => Err(failure),
-    };
+    let verdict =
+        questions.answer(Item::new("verdict", Question::choice(instructions, options))).await;
     questions.record_polls(|key, _| key.to_owned());
     recorder.judgement(&record.lock());
     verdict

@@ -30,8 +30,9 @@ impl Listener for Log {
             Event::Turn(turn) => {
                 for step in &turn.steps {
                     let unsent = if step.was_withheld() { "  (not sent)" } else { "" };
-                    let (confidence, ms) = (step.confidence, step.ms);
-                    self.line(&format!("  {confidence:.2} {ms:>5} ms  {}{unsent}", step.summary()));
+                    let confidence = step.confidence.map_or("chat".into(), |it| format!("{it:.2}"));
+                    let (ms, summary) = (step.ms, step.summary());
+                    self.line(&format!("  {confidence} {ms:>5} ms  {summary}{unsent}"));
                 }
             }
             Event::Delivered { .. } => {}

@@ -3,8 +3,8 @@
 mod advice;
 mod chat;
 mod closing;
+mod command;
 mod evaluate;
-mod following;
 mod log;
 mod navigation;
 mod options;

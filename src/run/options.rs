@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::act::GivenText;
+use crate::act::{GivenText, Threshold};
 use crate::failure::{Result, bail};
 use crate::ui::Expect;
 
@@ -32,7 +32,9 @@ pub struct Options {
     /// It ends the last command as soon as it holds, and is checked again on the final state.
     pub expect: Option<Expect>,
     pub max_steps: usize,
-    pub min_confidence: f64,
+    pub threshold: Threshold,
+    /// The chat model is asked where Jev would hand off.
+    pub fallback: bool,
     pub foreground: bool,
     pub out: PathBuf,
     pub trace: Option<PathBuf>,

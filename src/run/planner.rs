@@ -3,10 +3,11 @@
 use serde::Deserialize;
 use serde_json::json;
 
-use super::chat::{Chat, Prompt};
+use super::chat::ask;
 use super::options::Work;
 use crate::act::GivenText;
 use crate::failure::{Result, fault};
+use crate::jev::{Chat, Prompt};
 use crate::trace::Recorder;
 
 const INSTRUCTIONS: &str = "Split the user's goal into 1 to 20 commands, in order, for an agent that \
@@ -35,9 +36,13 @@ pub async fn plan(
     let supplied: Vec<_> =
         texts.iter().map(|given| given.name.as_deref().unwrap_or("(unnamed)")).collect();
     let input = json!({"goal": goal, "start": start, "supplied": supplied});
-    let (plan, model): (Plan, _) = chat
-        .ask(Prompt { name: "planner", instructions: INSTRUCTIONS, properties }, input, recorder)
-        .await?;
+    let (plan, model): (Plan, _) = ask(
+        chat,
+        Prompt { name: "planner", instructions: INSTRUCTIONS, properties },
+        input,
+        recorder,
+    )
+    .await?;
     Work::Commands(plan.commands.clone()).validate().map_err(|_| {
         fault!(
             BadResponse,

@@ -6,20 +6,18 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
-use super::chat::Chat;
-use super::following::Follower;
 use super::log::Log;
 use super::navigation::urls;
 use super::options::{Options, Start, Work};
 use super::writer::ChatWriter;
-use super::{advice, closing, evaluate, planner};
-use crate::act::{Consent, Ending, GivenText, Goal, Memory, Participants, PlanContext};
+use super::{advice, closing, command, evaluate, planner};
+use crate::act::{Consent, Ending, Follower, GivenText, Goal, Memory, Participants, PlanContext};
 use crate::command::{Action, Command, HandleId};
 use crate::event::Event;
 use crate::executor::{Executor, Origin};
 use crate::failure::Result;
-use crate::jev::Jev;
 use crate::jev::http::RetryPolicy;
+use crate::jev::{Chat, Jev};
 use crate::settings::Settings;
 use crate::trace::{CommandRecord, Evaluation, Recorder, Summary, UNRECORDED};
 use crate::ui::text::{prefix, quote};
@@ -31,6 +29,7 @@ const LAST_LOOK: Duration = Duration::from_secs(2);
 pub struct Runner<'a> {
     executor: Executor,
     jev: Jev,
+    fallback: Option<Jev>,
     chat: Option<Chat>,
     options: Options,
     consent: &'a dyn Consent,
@@ -52,8 +51,11 @@ impl<'a> Runner<'a> {
     pub fn new(settings: &Settings, options: Options, consent: &'a dyn Consent, log: Log) -> Self {
         let (executor, log) = (Executor::new(settings, None), Arc::new(log));
         executor.events().subscribe(&log);
+        let jev = Jev::new(settings, None, RetryPolicy::UNATTENDED, executor.masker().clone());
+        let second = settings.chat_decider.clone().filter(|_| options.fallback && !jev.is_chat());
         Self {
-            jev: Jev::new(settings, None, RetryPolicy::UNATTENDED, executor.masker().clone()),
+            fallback: second.map(|endpoint| jev.by_chat(endpoint)),
+            jev,
             chat: settings.chat.clone().map(Chat::new),
             executor,
             options,
@@ -158,6 +160,7 @@ impl<'a> Runner<'a> {
         let writer = self.chat.as_ref().map(|chat| ChatWriter { chat, recorder: &run.recorder });
         let participants = Participants {
             deciders: &[&self.jev],
+            fallback: self.fallback.as_ref().map(|chat| chat as _),
             consent: self.consent,
             writer: writer.as_ref().map(|writer| writer as _),
         };
@@ -165,7 +168,7 @@ impl<'a> Runner<'a> {
             executor: &mut self.executor,
             trail: &mut self.trail,
             participants,
-            interrupted: run.interrupted,
+            caller_answers: false,
         };
         let (memory, count, mut ending) = (Memory::default(), commands.len(), Ending::Cancelled);
         for (position, command) in commands.iter().enumerate() {
@@ -175,14 +178,14 @@ impl<'a> Runner<'a> {
                 texts: self.options.texts.clone(),
                 expect: self.options.expect.clone().filter(|_| position + 1 == count),
                 max_steps: self.options.max_steps,
-                min_confidence: self.options.min_confidence,
+                threshold: self.options.threshold,
                 foreground: self.options.foreground,
                 home: start.url().map(|url| site_of(url.as_str()).into()),
                 plan: plan_context(&run.summary.goal, commands, position, &masker),
                 memory: memory.clone(),
                 ..Goal::new(command.clone())
             };
-            let outcome = follower.carry_out(goal).await;
+            let outcome = command::carry_out(&mut follower, goal, run.interrupted).await;
             run.summary.commands[position].conclude(&outcome);
             ending = outcome.ending;
             if !ending.status().is_complete() {

@@ -4,9 +4,10 @@ use async_trait::async_trait;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::chat::{Chat, Prompt};
+use super::chat;
 use crate::act::{Goal, Writer, describe_text};
 use crate::failure::{Result, fault};
+use crate::jev::{Chat, Prompt};
 use crate::trace::Recorder;
 use crate::ui::text::mentions;
 use crate::ui::{Element, MASK, Snapshot, names_a_secret};
@@ -114,10 +115,8 @@ impl Writer for ChatWriter<'_> {
             instructions: INSTRUCTIONS,
             properties: json!({"text": {"type": ["string", "null"]}}),
         };
-        let input = json!({"goal": goal.instruction, "overall": goal.plan.overall, "field": field.label, "page": describe_text(snapshot)});
-        let (written, _): (Written, _) = self
-            .chat
-            .ask(prompt, input, self.recorder)
+        let input = json!({"goal": goal.instruction, "overall": goal.plan.overall, "field": field.label, "page": describe_text(&goal.instruction, snapshot)});
+        let (written, _): (Written, _) = chat::ask(self.chat, prompt, input, self.recorder)
             .await
             .map_err(|failure| fault!(GenerationError, "{failure}"))?;
         let is_placeholder =

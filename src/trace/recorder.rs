@@ -164,8 +164,12 @@ impl Recorder {
         record.cost += cost;
     }
 
-    fn charge_jev(&self, service: &'static str, usage: Usage) {
+    fn charge_for(&self, service: &'static str, consultation: &Consultation) {
+        let Consultation { usage, chat_usage, chat_cost, .. } = *consultation;
         self.charge(service, usage, usage.input_tokens as f64 * JEV_USD_PER_INPUT_TOKEN);
+        if chat_usage.requests > 0 {
+            self.charge("chooser", chat_usage, chat_cost);
+        }
     }
 
     pub fn usage(&self, service: &str) -> Usage {
@@ -198,8 +202,8 @@ impl Recorder {
 
     /// One step's state afterwards is the next one's state before, or the final state.
     fn record_turn(&self, turn: &Turn) {
-        let Consultation { usage, exchanges, .. } = &turn.consultation;
-        self.charge_jev("jev", *usage);
+        let exchanges = &turn.consultation.exchanges;
+        self.charge_for("jev", &turn.consultation);
         let command = self.record.lock().command;
         let number = self.record.lock().frames.len() + 1;
         let stem = format!("evidence/step-{number:03}-before");
@@ -230,7 +234,7 @@ impl Recorder {
     }
 
     pub fn judgement(&self, consultation: &Consultation) {
-        self.charge_jev("eval", consultation.usage);
+        self.charge_for("eval", consultation);
         for exchange in &consultation.exchanges {
             self.event("eval", json!(exchange));
         }

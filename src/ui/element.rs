@@ -123,7 +123,7 @@ pub struct Element {
     /// The driver may have put its content where its label belongs.
     #[serde(skip)]
     pub label_may_be_value: bool,
-    /// What a native field shows while it is empty.
+    /// What a field shows while it is empty.
     #[serde(skip)]
     pub placeholder: String,
     /// It closes, minimizes or zooms its window.
@@ -159,6 +159,14 @@ pub struct Element {
     /// It is an entry in the list of a page's control that is open.
     #[serde(skip)]
     pub is_offered: bool,
+    /// It is a field that lists suggestions as it is typed in.
+    #[serde(skip)]
+    pub suggests: bool,
+    /// It is a page's pane with more to scroll to, or the first thing in view in one.
+    #[serde(skip)]
+    pub has_more_below: bool,
+    #[serde(skip)]
+    pub has_more_above: bool,
     /// It is a field that has been typed in since its page loaded.
     #[serde(skip)]
     pub edited: bool,
@@ -352,6 +360,16 @@ impl Element {
             title = format!("{title} near {}", quote_short(&self.context, 80));
         }
         title
+    }
+
+    /// Its role and label, in the words that a model is shown.
+    pub fn name_in_words(&self, limit: usize) -> String {
+        let role = match self.role {
+            _ if self.is_password() => "password",
+            Role::Group if self.is_control() => "clickable",
+            _ => self.role.word(),
+        };
+        format!("{role} {}", quote_short(&self.label, limit))
     }
 
     /// Changes whenever anything that a read shows of it does.

@@ -105,7 +105,8 @@ impl Snapshot {
     pub fn state_hash(&self) -> u64 {
         self.elements.iter().fold(hash_of((&self.title, &self.url)), |hash, element| {
             let top = element.frame.map(|frame| frame.y as i64);
-            hash_of((hash, element.state_hash(), element.visibility, top))
+            let room = (element.has_more_above, element.has_more_below);
+            hash_of((hash, element.state_hash(), element.visibility, top, room))
         })
     }
 }

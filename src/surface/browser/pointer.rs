@@ -233,7 +233,10 @@ impl Pointer {
             .aim(from, words, Approach { scroll: false, ..Approach::PRESS })
             .await
         {
-            Ok(start) => (start, Spot::Point(end)),
+            Ok(start) => {
+                let end = Spot::Point(past_middle(start.point, end, to));
+                (start, end)
+            }
             // The two are more than a screen apart, so the page is scrolled with the button held.
             Err(failure)
                 if failure.cause == Cause::Covered && via.is_empty() && to.element().is_some() =>
@@ -366,4 +369,16 @@ impl Pointer {
             self.mouse("mouseWheel", point, json!({"deltaX": across, "deltaY": down})).await;
         interruption(turned).unwrap_or_else(Receipt::sent).into()
     }
+}
+
+/// Where a drag onto `target` ends. A sortable list makes room only once the pointer has passed the
+/// middle of an item, so a drag that stopped there would land one place short.
+fn past_middle(start: Point, middle: Point, target: Spot<'_>) -> Point {
+    const PIXELS: f64 = 3.0;
+    let Some(frame) = target.element().and_then(|element| element.frame) else { return middle };
+    let past = |from: f64, to: f64, side: f64| {
+        let reach = PIXELS.min(side / 4.0);
+        if (to - from).abs() > side / 2.0 { to + reach.copysign(to - from) } else { to }
+    };
+    Point { x: past(start.x, middle.x, frame.width), y: past(start.y, middle.y, frame.height) }
 }

@@ -247,6 +247,7 @@ pub struct Details {
     pub entry: Option<Entry>,
     pub options: Option<Vec<String>>,
     pub hint: Option<String>,
+    pub placeholder: Option<String>,
     pub id: Option<String>,
     pub submits: Option<DefaultButton>,
     /// A name for a control that has none.
@@ -289,6 +290,9 @@ bitflags::bitflags! {
         const TRUNCATED = 1 << 23;
         const FOLDED = 1 << 24;
         const OFFERED = 1 << 25;
+        const SUGGESTS = 1 << 26;
+        const MORE_BELOW = 1 << 27;
+        const MORE_ABOVE = 1 << 28;
     }
 }
 

@@ -889,7 +889,10 @@ ${role === "link" ? subject.getAttribute("href") : ""}`;
     COVERED: 4194304,
     TRUNCATED: 8388608,
     FOLDED: 16777216,
-    OFFERED: 33554432
+    OFFERED: 33554432,
+    SUGGESTS: 67108864,
+    MORE_BELOW: 134217728,
+    MORE_ABOVE: 268435456
   };
 
   // page/world.js
@@ -1942,7 +1945,9 @@ ${role === "link" ? subject.getAttribute("href") : ""}`;
   function noteListeners(nodes2) {
     const elements = nodes2.filter((node2) => node2 instanceof Element);
     elements.forEach((element) => listening.add(element));
-    return elements.filter((element) => examined.has(element));
+    return elements.filter(
+      (it) => examined.has(it) || it.checkVisibility() && !it.closest(INTERACTIVE)
+    );
   }
   var hasListener = (element) => listening.has(element);
   var adoptRoot = (root) => void closedRoots.set(root.host, root);
@@ -2476,6 +2481,7 @@ ${role === "link" ? subject.getAttribute("href") : ""}`;
       const { form, type } = subject;
       details.entry = type === "file" ? "file" : FREE_TEXT_TYPES.has(type) ? "freeText" : "unknown";
       details.hint = clean(`${type} ${subject.name} ${subject.autocomplete} ${subject.title}`);
+      if (subject.placeholder) details.placeholder = clean(subject.placeholder);
       details.submits = form ? defaultButtonOf(form, defaultButtons) : void 0;
     } else if (isOperable) {
       const hint = hintOf(subject, name);
@@ -2554,6 +2560,8 @@ ${role === "link" ? subject.getAttribute("href") : ""}`;
   }
 
   // page/states.js
+  var SUGGESTING = "input:is([aria-autocomplete=list],[aria-autocomplete=both],[class*=autocomplete i],[class*=typeahead i])";
+  var roomIn = ({ scrollTop, scrollHeight, clientHeight }) => (scrollTop > 1 ? FLAG.MORE_ABOVE : 0) | (scrollTop + clientHeight < scrollHeight - 1 ? FLAG.MORE_BELOW : 0);
   var leavesPage = (link) => !/^(#?$|#[^/!]|javascript:|mailto:|tel:)/.test(link.getAttribute("href") ?? "") && link.getAttribute("target") !== "_blank";
   var offeredLists = /* @__PURE__ */ new Map();
   function isOffered(entry) {
@@ -2594,6 +2602,8 @@ ${role === "link" ? subject.getAttribute("href") : ""}`;
       if (role !== "select" && element.matches("[readonly],[aria-readonly=true]"))
         flags |= FLAG.READONLY;
       if (element.matches("select[multiple]")) flags |= FLAG.MULTIPLE;
+      if (element.matches(SUGGESTING)) flags |= FLAG.SUGGESTS;
+      if (role === "textarea") flags |= roomIn(element);
     }
     if (/^(option|menuitem)/.test(role) && isOffered(element)) flags |= FLAG.OFFERED;
     if (editedFields.has(element)) flags |= FLAG.EDITED;
@@ -2985,12 +2995,12 @@ ${role === "link" ? subject.getAttribute("href") : ""}`;
     const [{ localName, classList }] = parts;
     return parts.every(hasListener) || parts.every((part) => part.localName === localName && part.classList[0] === classList[0]);
   }
+  var isHandle = (element) => !element.firstChild && element.getAttribute("tabindex") === "0";
   function listensForItself(element) {
-    const isHandle = !element.firstChild && element.getAttribute("tabindex") === "0";
-    return (hasListener(element) || isHandle) && !delegates(element);
+    return (hasListener(element) || isHandle(element)) && !delegates(element);
   }
   var isMoreThanOneThing = (element) => element.matches("html,body") || holdsControls(element) || element.querySelector("li + li, tr + tr") !== null || textOf(element).length > MAX_CHARS2;
-  var holdsListeners = (element) => element.firstElementChild !== null && [...element.querySelectorAll("*")].some(hasListener);
+  var holdsListeners = (element) => element.firstElementChild !== null && [...element.querySelectorAll("*")].some((part) => hasListener(part) || isHandle(part));
   var adoptListeners = (...nodes2) => noteListeners(nodes2).some((element) => {
     const role = roleOf(element);
     if (role) return role === "img" || role === "heading";
@@ -3310,8 +3320,8 @@ ${role === "link" ? subject.getAttribute("href") : ""}`;
       scope.mute ||= isTransparent;
       if (tag === "form") scope.form = branch;
       if (escapes) Object.assign(scope, { clip: this.viewport, collapsed: "", isForReaders: false });
-      if (isBlock && style.overflowY !== "visible" && tag !== "body" && tag !== "html")
-        clipTo(element, style, scope);
+      const clips = isBlock && style.overflowY !== "visible" && tag !== "body" && tag !== "html";
+      if (clips) clipTo(element, style, scope);
       const isFolded = element instanceof HTMLDetailsElement && !element.open;
       const hasText = isVisible2 && !scope.collapsed && !scope.mute && !isFolded;
       for (const child of scope.grid ? childrenInOrder(element) : childrenOf(element)) {
@@ -3324,6 +3334,18 @@ ${role === "link" ? subject.getAttribute("href") : ""}`;
       if (isBlock || isListed2) this.flush();
       if (endsLine) this.isLineOpen = false;
       [branch.end, branch.until] = [this.lines.length, this.all.length];
+      if (clips && /auto|scroll/.test(style.overflowY)) this.markPane(element, start);
+    }
+    /**
+     * A pane has no row, so the first thing in view in it stands for it.
+     * @param {Element} pane
+     * @param {number} start Its first line.
+     */
+    markPane(pane, start) {
+      const room = roomIn(pane);
+      if (!room) return;
+      const first = this.lines.slice(start).find(({ flags }) => flags & FLAG.ON_SCREEN);
+      if (first) first.flags |= room;
     }
   };
   function clipTo(element, style, scope) {

@@ -4,6 +4,7 @@
 // read again if the answer changes anything.
 
 import { allElements, closedRoots, shadowOf } from "./dom.js";
+import { INTERACTIVE } from "./semantics.js";
 
 /** Beside custom elements, only these can have a shadow root of the page's own. */
 const HOSTS = new Set(
@@ -70,13 +71,16 @@ export function takeUnexamined(wantsHosts) {
 }
 
 /**
- * Notes nodes that listen for a press, and gives those of them that a read has met.
+ * Notes nodes that listen for a press, and gives those of them that a read has met, or has passed
+ * over as parts of something that only looked like one control.
  * @param {Node[]} nodes
  */
 export function noteListeners(nodes) {
   const elements = nodes.filter((node) => node instanceof Element);
   elements.forEach((element) => listening.add(element));
-  return elements.filter((element) => examined.has(element));
+  return elements.filter(
+    (it) => examined.has(it) || (it.checkVisibility() && !it.closest(INTERACTIVE)),
+  );
 }
 
 /** @param {Element} element */

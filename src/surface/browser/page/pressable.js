@@ -36,13 +36,17 @@ function delegates(element) {
 }
 
 /**
+ * A slider's handle often has only a place in the order of Tab.
+ * @param {Element} element
+ */
+const isHandle = (element) => !element.firstChild && element.getAttribute("tabindex") === "0";
+
+/**
  * Whether it gives a sign of its own, as opposed to a cursor that it may have inherited.
  * @param {Element} element
  */
 export function listensForItself(element) {
-  // A slider's handle often has only a place in the order of Tab.
-  const isHandle = !element.firstChild && element.getAttribute("tabindex") === "0";
-  return (hasListener(element) || isHandle) && !delegates(element);
+  return (hasListener(element) || isHandle(element)) && !delegates(element);
 }
 
 /**
@@ -57,7 +61,8 @@ export const isMoreThanOneThing = (element) =>
 
 /** @param {Element} element */
 export const holdsListeners = (element) =>
-  element.firstElementChild !== null && [...element.querySelectorAll("*")].some(hasListener);
+  element.firstElementChild !== null &&
+  [...element.querySelectorAll("*")].some((part) => hasListener(part) || isHandle(part));
 
 /**
  * Takes in nodes that listen for a press, and says whether a read could now differ.

@@ -16,7 +16,7 @@ import {
 } from "./pressable.js";
 import { rowsOf } from "./rows.js";
 import { CONTAINERS, NEVER_SHOWN, labelsOf, nameOf, roleOf, shownValue } from "./semantics.js";
-import { flagsOf, offeredLists } from "./states.js";
+import { flagsOf, offeredLists, roomIn } from "./states.js";
 import { Columns, childrenInOrder, tableName, tablePartOf } from "./tables.js";
 
 /** @import { Editor } from "./editors.js" */
@@ -422,8 +422,8 @@ class Walk {
     scope.mute ||= isTransparent;
     if (tag === "form") scope.form = branch;
     if (escapes) Object.assign(scope, { clip: this.viewport, collapsed: "", isForReaders: false });
-    if (isBlock && style.overflowY !== "visible" && tag !== "body" && tag !== "html")
-      clipTo(element, style, scope);
+    const clips = isBlock && style.overflowY !== "visible" && tag !== "body" && tag !== "html";
+    if (clips) clipTo(element, style, scope);
     const isFolded = element instanceof HTMLDetailsElement && !element.open;
     const hasText = isVisible && !scope.collapsed && !scope.mute && !isFolded;
     for (const child of scope.grid ? childrenInOrder(element) : childrenOf(element)) {
@@ -436,6 +436,19 @@ class Walk {
     if (isBlock || isListed) this.flush();
     if (endsLine) this.isLineOpen = false;
     [branch.end, branch.until] = [this.lines.length, this.all.length];
+    if (clips && /auto|scroll/.test(style.overflowY)) this.markPane(element, start);
+  }
+
+  /**
+   * A pane has no row, so the first thing in view in it stands for it.
+   * @param {Element} pane
+   * @param {number} start Its first line.
+   */
+  markPane(pane, start) {
+    const room = roomIn(pane);
+    if (!room) return;
+    const first = this.lines.slice(start).find(({ flags }) => flags & FLAG.ON_SCREEN);
+    if (first) first.flags |= room;
   }
 }
 

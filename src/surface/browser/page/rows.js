@@ -96,6 +96,7 @@ function detailsOf(found, defaultButtons) {
     const { form, type } = subject;
     details.entry = type === "file" ? "file" : FREE_TEXT_TYPES.has(type) ? "freeText" : "unknown";
     details.hint = clean(`${type} ${subject.name} ${subject.autocomplete} ${subject.title}`);
+    if (subject.placeholder) details.placeholder = clean(subject.placeholder);
     details.submits = form ? defaultButtonOf(form, defaultButtons) : undefined;
   } else if (isOperable) {
     const hint = hintOf(subject, name);

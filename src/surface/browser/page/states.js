@@ -4,6 +4,18 @@ import { FLAG } from "./constants.js";
 import { editedFields } from "./records.js";
 import { NAMED_BY_VALUE, isDisabled, shownValue } from "./semantics.js";
 
+/** Older libraries give such a field no ARIA, but they do mark it with a class. */
+const SUGGESTING =
+  "input:is([aria-autocomplete=list],[aria-autocomplete=both],[class*=autocomplete i],[class*=typeahead i])";
+
+/**
+ * The ways in which a box that scrolls has more to show.
+ * @param {Element} box
+ */
+export const roomIn = ({ scrollTop, scrollHeight, clientHeight }) =>
+  (scrollTop > 1 ? FLAG.MORE_ABOVE : 0) |
+  (scrollTop + clientHeight < scrollHeight - 1 ? FLAG.MORE_BELOW : 0);
+
 /** @param {Element} link */
 const leavesPage = (link) =>
   !/^(#?$|#[^/!]|javascript:|mailto:|tel:)/.test(link.getAttribute("href") ?? "") &&
@@ -67,6 +79,8 @@ export function flagsOf(element, role) {
     if (role !== "select" && element.matches("[readonly],[aria-readonly=true]"))
       flags |= FLAG.READONLY;
     if (element.matches("select[multiple]")) flags |= FLAG.MULTIPLE;
+    if (element.matches(SUGGESTING)) flags |= FLAG.SUGGESTS;
+    if (role === "textarea") flags |= roomIn(element);
   }
   if (/^(option|menuitem)/.test(role) && isOffered(element)) flags |= FLAG.OFFERED;
   if (editedFields.has(element)) flags |= FLAG.EDITED;
