@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterator
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
+from pathlib import Path
 from harness import ROOT, SCRATCH
 
 WEB_APPS = ROOT / "tests/fixtures/webapps"
@@ -124,9 +125,10 @@ class Site(ThreadingHTTPServer):
 
 
 @contextlib.contextmanager
-def web_apps(*names: str) -> Iterator[dict[str, str]]:
+def web_apps(*names: str, folder: Path | None = None) -> Iterator[dict[str, str]]:
     """Other people's software, by name and address."""
-    command = ["python3", "-B", WEB_APPS / "serve.py", tempfile.mkdtemp(dir=SCRATCH.name), *names]
+    data = folder or tempfile.mkdtemp(dir=SCRATCH.name)
+    command = ["python3", "-B", WEB_APPS / "serve.py", data, *names]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
         assert server.stdout
         yield json.loads(server.stdout.readline())

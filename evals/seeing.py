@@ -138,8 +138,7 @@ class Page:
         self.text: str = state["page"]["text"]
         self.lines = self.text.splitlines()
         self.controls = [Control.of(description) for description in state["elements"]]
-        steps = state.get("plan", {}).get("actions_in_other_windows", []) + state["recent_actions"]
-        self.recent: list[dict[str, str]] = steps
+        self.recent: list[dict[str, str]] = state["recent_actions"]
 
     def words(self, pattern: str) -> Any:
         """What the pattern's groups match in the goal: one text, or several."""

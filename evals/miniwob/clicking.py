@@ -77,7 +77,7 @@ def nested_menu(page: Page) -> Intent:
     return page.click_if(last, role="menuitem") or WAIT
 
 
-@solves("click-pie", "click-pie-nodelay")
+@solves("click-pie")
 def pie_menu(page: Page) -> Intent:
     return (page.click_if(page.quoted[0]) or WAIT) if page.did("CLICK") else click("+")
 

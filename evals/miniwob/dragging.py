@@ -60,7 +60,7 @@ def slider(page: Page) -> Intent:
 
 @solves("use-slider-2")
 def sliders(page: Page) -> Intent:
-    pairs = zip(page.lines[1:4], page.words(r"(\d+),(\d+),(\d+)"), strict=True)
+    pairs = zip(re.findall(r"\d+", page.text)[3:], page.words(r"(\d+),(\d+),(\d+)"), strict=True)
     steps = (slide(page, int(now), int(wanted), n) for n, (now, wanted) in enumerate(pairs, 1))
     return next(filter(None, steps), SUBMIT)
 

@@ -13,7 +13,7 @@ REASONS = {
         drag-shapes-2 drag-single-shape hover-shape identify-shape number-checkboxes tic-tac-toe
         use-colorwheel use-colorwheel-2 visual-addition""",
     "It needs a point or a distance, and no element marks it.": """
-        bisect-angle circle-center daily-calendar drag-circle draw-circle draw-line find-midpoint
+        bisect-angle circle-center click-pie-nodelay daily-calendar drag-circle draw-circle draw-line find-midpoint
         grid-coordinate hot-cold resize-textarea right-angle""",
     "It needs text that neither the goal nor the page has, and none is ever invented.": """
         enter-text-2 guess-number simple-algebra simple-arithmetic terminal text-transform""",

@@ -25,9 +25,10 @@ def mail(page: Page) -> Intent:
     for icon in ("trash", "star"):
         if f"{icon} icon" in page.goal:
             return click(icon, near=starting(sender), any=True)
-    if page.all("open search"):
-        return click(starting(sender), any=True)
     is_reply = "reply to them" in page.goal
+    if page.all("open search"):
+        # A reply reaches the sender from any of their mails, but a forward could be of the wrong one.
+        return click(starting(sender), any=is_reply)
     if not page.all(re.compile("send")):
         return click("Reply" if is_reply else "Forward")
     if is_reply:

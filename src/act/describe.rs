@@ -20,7 +20,11 @@ pub struct Line<'a> {
 
 impl Line<'_> {
     pub fn ranked(&self) -> Ranked<'_> {
-        Ranked { texts: [&self.text, "", ""], is_field: false, ..Ranked::element(self.elements[0]) }
+        Ranked {
+            texts: [&self.text, "", ""],
+            is_central: false,
+            ..Ranked::element(self.elements[0])
+        }
     }
 }
 

@@ -18,7 +18,6 @@ use crate::failure::{Cause, Result};
 use crate::place::Place;
 use crate::ui::{Dialog, DialogKind, Snapshot};
 
-const RECALLED_STEPS: usize = 5;
 /// Dialogs and windows cost no decision, so a page that opens them for ever needs its own limit.
 const MAX_DETOURS: usize = 50;
 
@@ -69,8 +68,7 @@ impl Follower<'_> {
                     Ok(Some(Ending::OutOfSteps { .. })) => Ending::OutOfSteps { limit },
                     Ok(Some(ending)) => ending,
                     Ok(None) => {
-                        let recent = &whole.history[whole.history.len().saturating_sub(RECALLED_STEPS)..];
-                        goal.plan.actions_in_other_windows = recent.iter().map(Step::recollection).collect();
+                        goal.earlier_steps = whole.history.iter().map(Step::recollection).collect();
                         continue;
                     }
                 },

@@ -30,6 +30,8 @@ pub struct Goal {
     /// The site where secrets may go. By default, the one where the first read finds us.
     pub home: Option<Arc<str>>,
     pub plan: PlanContext,
+    /// The steps before a dialog or in another window, as they are recalled to a model.
+    pub earlier_steps: Vec<Value>,
     pub memory: Memory,
 }
 
@@ -63,8 +65,6 @@ pub struct PlanContext {
     pub completed: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub later: Vec<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub actions_in_other_windows: Vec<Value>,
 }
 
 #[derive(Clone)]
@@ -90,6 +90,7 @@ impl Goal {
             foreground: false,
             home: None,
             plan: PlanContext::default(),
+            earlier_steps: Vec::new(),
             memory: Memory::default(),
         }
     }

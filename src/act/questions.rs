@@ -133,11 +133,10 @@ impl<'a> Offer<'a> {
             state["open_dialog"] = prefix(&dialog.label, 200).into();
         }
         if matches!(self.goal.task, Task::Achieve) {
-            let history = &self.progress.history;
-            state["recent_actions"] = history[history.len().saturating_sub(RECENT_STEPS)..]
-                .iter()
-                .map(|step| step.recollection())
-                .collect();
+            let own = self.progress.history.iter().map(|step| step.recollection());
+            let mut steps: Vec<_> = self.goal.earlier_steps.iter().cloned().chain(own).collect();
+            state["recent_actions"] =
+                steps.split_off(steps.len().saturating_sub(RECENT_STEPS)).into();
             state["text_values"] =
                 (0..self.goal.texts.len()).map(|given| self.describe_given(given)).collect();
         }

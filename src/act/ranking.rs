@@ -3,16 +3,19 @@
 use std::collections::HashMap;
 
 use crate::ui::text::{is_unspaced, words};
-use crate::ui::{Element, Visibility};
+use crate::ui::{Element, Role, Visibility};
 
 /// How many of the best matches come even before what is on screen.
 const LEADERS: usize = 40;
+/// A match that scores less than this share of the best has only common words.
+const LEADING_SHARE: f64 = 0.25;
 
 /// One thing that could be shown.
 pub struct Ranked<'a> {
     pub texts: [&'a str; 3],
     pub is_in_view: bool,
-    pub is_field: bool,
+    /// It is a field or button of the window itself, and not of one of its rows.
+    pub is_central: bool,
 }
 
 impl<'a> Ranked<'a> {
@@ -20,7 +23,8 @@ impl<'a> Ranked<'a> {
         Self {
             texts: [&element.label, &element.context, element.value.as_deref().unwrap_or_default()],
             is_in_view: element.visibility == Visibility::OnScreen && !element.covered,
-            is_field: element.role.is_editable(),
+            is_central: (element.role.holds_value() || element.role == Role::Button)
+                && element.context.is_empty(),
         }
     }
 }
@@ -38,8 +42,13 @@ impl Ranking {
         let mut order: Vec<usize> = (0..items.len()).collect();
         order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
         let is_telling = order.get(LEADERS).is_none_or(|&cut| scores[order[0]] > scores[cut]);
-        let leaders = order.iter().take(LEADERS).take_while(|&&at| scores[at] > 0.0).count();
-        order[leaders..].sort_by_key(|&at| (!items[at].is_field, !items[at].is_in_view));
+        let leads = |at: usize| scores[at] > scores[order[0]] * LEADING_SHARE;
+        let leaders = order.iter().take(LEADERS).take_while(|&&at| leads(at)).count();
+        // What is in view goes by its place, and only the rest by its score.
+        order[leaders..].sort_by_key(|&at| {
+            let Ranked { is_central, is_in_view, .. } = items[at];
+            (!is_central, !is_in_view, is_in_view.then_some(at))
+        });
         Self { order, is_telling: is_telling && leaders > 0 }
     }
 
@@ -101,7 +110,7 @@ mod tests {
             .map(|(n, label)| Ranked {
                 texts: [label, "", ""],
                 is_in_view: n > 197,
-                is_field: false,
+                is_central: false,
             })
             .collect();
         items[90].texts[1] = "Bananas 東京";

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use super::change;
 use super::consent::{Concern, execute_with_consent};
 use super::decider::{Decision, Proposal};
+use super::describe::showing;
 use super::ending::{Ending, Status};
 use super::given::GivenText;
 use super::goal::{Goal, Task};
@@ -30,8 +31,8 @@ use crate::ui::{Element, Finding, Role, Snapshot};
 const MAX_WAITS: u32 = 5;
 /// Each wait in a row is this much longer than the last.
 const WAIT: Duration = Duration::from_millis(300);
-/// Suggestions are commonly put off for 300 ms, and then fetched.
-const SUGGESTION_LAG: Duration = Duration::from_millis(800);
+/// Suggestions and submenus are commonly put off for 300 ms, and may then be fetched.
+const REVEAL_LAG: Duration = Duration::from_millis(800);
 /// How long `expect` may lag behind the last input.
 const EXPECT_LAG: Duration = Duration::from_millis(800);
 
@@ -218,29 +219,35 @@ impl Loop<'_> {
             // The gate judges a Return by what the typing has brought about.
             if moves.get(at + 1).is_some_and(Move::may_submit) {
                 judged = self.look().await?;
-            } else if self.brought_suggestions(chosen, snapshot).await? {
+            } else if self.brought_up_more(chosen, snapshot).await? {
                 break;
             }
         }
         Continue(())
     }
 
-    /// Waits for the suggestions of a field that has them. Going on to another would close them.
-    async fn brought_suggestions(&mut self, done: &Move, before: &Snapshot) -> Flow<bool> {
-        let field = done.typed_field().filter(|_| matches!(self.goal.task, Task::Achieve));
-        let limit = match field {
+    /// Waits for what a step can be expected to bring up: a field's suggestions, a submenu or a
+    /// section's content. True if it came, since going on to another field would close it.
+    async fn brought_up_more(&mut self, done: &Move, before: &Snapshot) -> Flow<bool> {
+        let field = done.typed_field();
+        let limit = match (&done.action, &done.element) {
+            _ if matches!(self.goal.task, Task::Once(_)) => return Continue(false),
             // The executor has waited for a combo box's list, to choose from it.
-            Some(field) if field.role == Role::ComboBox => Duration::ZERO,
-            Some(field) if field.suggests => SUGGESTION_LAG,
+            _ if field.is_some_and(|field| field.role == Role::ComboBox) => Duration::ZERO,
+            _ if field.is_some_and(|field| field.suggests) => REVEAL_LAG,
+            (Action::Hover, _) => REVEAL_LAG,
+            (Action::Click(_), Some(opener)) if opener.expanded == Some(false) => REVEAL_LAG,
             _ => return Continue(false),
         };
-        let known: HashSet<_> = before.elements.iter().map(|element| element.index).collect();
-        let has_new_entry = |now: &Snapshot| {
-            let mut new = now.elements.iter().filter(|it| !known.contains(&it.index));
-            Ok(new.any(|it| it.is_usable() && it.role != Role::Button).then_some(()))
+        let known: HashSet<_> = showing(before).map(|element| element.index).collect();
+        // Typing also brings up such things as a button that clears the field.
+        let counts = |it: &Element| field.is_none() || (it.is_usable() && it.role != Role::Button);
+        let has_more = |now: &Snapshot| {
+            let has_new = showing(now).any(|it| !known.contains(&it.index) && counts(it));
+            Ok((has_new || now.degraded.is_some()).then_some(()))
         };
         // A read that fails here fails again in the next look, which reports it.
-        Continue(!matches!(self.view()?.poll(limit, has_new_entry).await, Ok(None)))
+        Continue(!matches!(self.view()?.poll(limit, has_more).await, Ok(None)))
     }
 
     /// The screenshot for a report is taken while the model is answering, when it costs nothing.

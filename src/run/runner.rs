@@ -253,6 +253,5 @@ fn plan_context(goal: &str, commands: &[String], position: usize, masker: &Maske
         overall: (commands.len() > 1).then(|| cut(goal, 1000)),
         completed: brief(&commands[..position]),
         later: brief(&commands[position + 1..]),
-        actions_in_other_windows: Vec::new(),
     }
 }
