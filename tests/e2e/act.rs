@@ -41,7 +41,11 @@ fn each_bad_answer_has_its_own_code_and_sends_nothing() {
         ("low_confidence", |request| reply(answer(request, &click("'Red'@0.5")))),
         ("invalid_answer", |request| tampered(request, "/choice", "99".into())),
         ("invalid_answer", |request| tampered(request, "/choice", "2".into())),
-        ("invalid_answer", |request| tampered(request, "/probabilities", Value::Null)),
+        ("invalid_answer", |request| {
+            let mut body = answer(request, &click("'Red'"));
+            body["answers"]["risk"]["noul"] = "low".into();
+            reply(body)
+        }),
         ("invalid_answer", |request| tampered(request, "/probabilities/2", 0.9.into())),
         ("model_refused", |request| tampered(request, "", json!({"type": "refusal"}))),
         ("unauthorized", |_| {
@@ -64,7 +68,8 @@ fn each_bad_answer_has_its_own_code_and_sends_nothing() {
         models.clear().jev(respond);
         let shown = bot.err("await tab.act('Pick red'); await tab.click(2)");
         shown.has(&format!("handoff [{code}]")).has("[needs_read]").lacks(Models::KEY);
-        assert_eq!(models.posts().len(), 1, "{code} is not retried");
+        let is_retried = ["rate_limited", "model_unavailable"].contains(&code);
+        assert_eq!(models.posts().len(), if is_retried { 3 } else { 1 }, "{code}");
     }
     bot.js_within(1000, "await tab.act('Pick red')")
         .text
@@ -218,7 +223,7 @@ fn only_possible_operations_are_offered_and_typed_text_is_no_evidence() {
     let (site, models, mut bot) = open(
         "<input aria-label=Search><select aria-label=Size onchange='report(this.value)'><option>S<option>L</select><p style='margin-top:3000px'>End</p><script>onscroll = () => report('scrolled')</script>",
     );
-    let select = [("operation", "SELECT"), ("select_target", "\"choose\":\"L\"")];
+    let select = [("operation", "SELECT"), ("select_target", "'Size'"), ("text_for_2", "L")];
     models.script(&[
         &[("operation", "TYPE"), ("type_target", "'Search'"), ("text_for_*", "oat milk")],
         &select,
@@ -240,7 +245,8 @@ fn only_possible_operations_are_offered_and_typed_text_is_no_evidence() {
     };
     assert_eq!(
         [operations(0), operations(1)],
-        ["TYPE SELECT SCROLL DONE BLOCKED WAIT", "TYPE SELECT KEY SCROLL DONE BLOCKED WAIT"]
+        ["", " KEY"]
+            .map(|key| format!("CLICK TYPE SELECT{key} SCROLL HOVER DRAG DONE BLOCKED WAIT"))
     );
     assert_eq!(
         (bot.value("tab.evaluate('document.querySelector(`input`).value')"), site.reports()),
@@ -389,12 +395,13 @@ fn every_fault_of_the_compatibility_mock_is_survived() {
             "wrong-route" | "reject-jev-latest" | "string-only-text" => Some("model_rejected"),
             "xssi-200" | "nan" => Some("bad_response"),
             "auth-rejects-header" => Some("unauthorized"),
-            "first-question-only"
-            | "boolean-type"
-            | "noul-range"
-            | "choice-key-case"
-            | "choice-sum"
-            | "choice-second" => Some("invalid_answer"),
+            "choice-key-case" | "choice-sum" | "choice-second" => Some("invalid_answer"),
+            // These spoil the answer about risk, which all input rests on, and which DONE does not.
+            "first-question-only" | "boolean-type" | "noul-range" => {
+                result["history"].to_string().lacks("target");
+                assert_eq!(site.reports().len(), before, "{fault:?}");
+                continue;
+            }
             _ => None,
         };
         match expected {

@@ -8,6 +8,7 @@ mod act;
 mod browser;
 mod cli;
 mod consent;
+mod deciders;
 mod delivery;
 mod dev;
 mod downloads;
@@ -38,6 +39,7 @@ mod faults;
 #[cfg(target_os = "linux")]
 mod native;
 #[cfg(target_os = "linux")]
+mod offers;
 mod office;
 #[cfg(target_os = "linux")]
 mod outside_judge;
