@@ -8,8 +8,8 @@ import threading
 import time
 from collections.abc import Iterator
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-
 from pathlib import Path
+
 from harness import ROOT, SCRATCH
 
 WEB_APPS = ROOT / "tests/fixtures/webapps"

@@ -18,7 +18,11 @@ TASKS: list[Task] = []
 
 
 def task(
-    command: str, goal: str, holds: Callable[[Path, str], bool], commits: bool = False, **options: Any
+    command: str,
+    goal: str,
+    holds: Callable[[Path, str], bool],
+    commits: bool = False,
+    **options: Any,
 ) -> Callable[[Solution], None]:
     """The app starts in a folder that has draft.txt. `holds` is given that, and a last read."""
 
@@ -36,7 +40,9 @@ def task(
             try:
                 listing = f"cua.listWindows().then((it) => it.windows.find((it) => it.pid == {app.pid} && it.title))"
                 window = until(lambda: value_of(client, listing))
-                client.js(f"globalThis.target = await cua.getWindow({app.pid}, {window['window_id']})")
+                client.js(
+                    f"globalThis.target = await cua.getWindow({app.pid}, {window['window_id']})"
+                )
                 yield Scene(goal, judge, options)
             finally:
                 app.kill()
@@ -48,7 +54,9 @@ def task(
 
 
 def has(name: str, text: str) -> Callable[[Path, str], bool]:
-    return lambda folder, _: (folder / name).is_file() and (folder / name).read_text().strip() == text
+    return lambda folder, _: (
+        (folder / name).is_file() and (folder / name).read_text().strip() == text
+    )
 
 
 @task("galculator", "Multiply 78 by 96", lambda _, read: '"7488"' in read)
@@ -56,9 +64,16 @@ def galculator_multiply(page: Page) -> Intent:
     return [*(click(key) for key in "78*96="), DONE][len(page.recent)]
 
 
-@task("mousepad --disable-server empty.txt", 'Write "Back at noon." and save', has("empty.txt", "Back at noon."), keys=["ctrl+s"])
+@task(
+    "mousepad --disable-server empty.txt",
+    'Write "Back at noon." and save',
+    has("empty.txt", "Back at noon."),
+    keys=["ctrl+s"],
+)
 def mousepad_write(page: Page) -> Intent:
-    return page.fill({Like(role="textarea"): "Back at noon."}) or (DONE if page.did("KEY") else press("ctrl+s"))
+    return page.fill({Like(role="textarea"): "Back at noon."}) or (
+        DONE if page.did("KEY") else press("ctrl+s")
+    )
 
 
 def save_as(page: Page, name: Like, item: re.Pattern) -> Intent:
@@ -69,17 +84,25 @@ def save_as(page: Page, name: Like, item: re.Pattern) -> Intent:
     return page.click_if(item) or click("File")
 
 
-@task("mousepad --disable-server draft.txt", "Save it under the name copy.txt", has("copy.txt", DRAFT))
+@task(
+    "mousepad --disable-server draft.txt", "Save it under the name copy.txt", has("copy.txt", DRAFT)
+)
 def mousepad_save_as(page: Page) -> Intent:
     return save_as(page, Like(role="textbox", caption=re.compile("Name")), re.compile("^Save As"))
 
 
-@task("featherpad --standalone draft.txt", "Save it under the name copy.txt", has("copy.txt", DRAFT))
+@task(
+    "featherpad --standalone draft.txt", "Save it under the name copy.txt", has("copy.txt", DRAFT)
+)
 def featherpad_save_as(page: Page) -> Intent:
     return save_as(page, Like(role="textbox", caption=re.compile("name")), re.compile("^Save As"))
 
 
-@task("thunar .", "Create a folder named Tax Returns", lambda folder, _: (folder / "Tax Returns").is_dir())
+@task(
+    "thunar .",
+    "Create a folder named Tax Returns",
+    lambda folder, _: (folder / "Tax Returns").is_dir(),
+)
 def thunar_new_folder(page: Page) -> Intent:
     if page.all("Cancel"):
         return page.fill({Like(role="textbox"): "Tax Returns"}) or click("Create")

@@ -46,7 +46,12 @@ def widgets(*names: str) -> list:
 
 
 def task(
-    app: str, path: str, goal: str, holds: Callable[[Callable[[str], Any]], bool], deletes: str = "", **options: Any
+    app: str,
+    path: str,
+    goal: str,
+    holds: Callable[[Callable[[str], Any]], bool],
+    deletes: str = "",
+    **options: Any,
 ) -> Callable[[Solution], None]:
     """`holds` is given a way to evaluate an expression in the page."""
 
@@ -78,7 +83,9 @@ def task(
 def django_log_in(page: Page) -> Intent:
     if page.all("Log out"):
         return DONE
-    return page.fill({Like("Username:"): "admin", Like("Password:"): Given("password")}) or click("Log in")
+    return page.fill({Like("Username:"): "admin", Like("Password:"): Given("password")}) or click(
+        "Log in"
+    )
 
 
 @task(
@@ -92,7 +99,12 @@ def django_edit_user(page: Page) -> Intent:
         return DONE
     if not page.all("First name:"):
         return page.click_if("user07", role="link") or click("Users", any=True)
-    texts = {"First name:": "Ada", "Last name:": "Lovelace", "Email address:": "ada@example.org", "Staff status": True}
+    texts = {
+        "First name:": "Ada",
+        "Last name:": "Lovelace",
+        "Email address:": "ada@example.org",
+        "Staff status": True,
+    }
     return page.fill({Like(label): it for label, it in texts.items()}) or click("Save")
 
 
@@ -156,7 +168,11 @@ def streamlit_form(page: Page) -> Intent:
 def streamlit_region(page: Page) -> Intent:
     if not page.all("Save"):
         return WAIT
-    return DONE if page.did("West") else page.fill({Like(re.compile("Region"), role="combobox"): "West"})
+    return (
+        DONE
+        if page.did("West")
+        else page.fill({Like(re.compile("Region"), role="combobox"): "West"})
+    )
 
 
 @task(

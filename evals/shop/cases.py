@@ -40,7 +40,11 @@ def searching(name: str, said: str, query: str, *diets: str) -> Case:
 
 def choosing_store(name: str, said: str, store: str) -> Case:
     def solve(page: Page) -> Intent:
-        return DONE if f"{store}:" in page.text else go(page, "Stores") or click("Shop here", near=store)
+        return (
+            DONE
+            if f"{store}:" in page.text
+            else go(page, "Stores") or click("Shop here", near=store)
+        )
 
     return Case(name, said, {"store": store}, solve, [call("choose_store", {"store": store})])
 
@@ -51,11 +55,18 @@ def adding(name: str, said: str, **wanted: int) -> Case:
     basket = {words.capitalize(): count for words, count in products.items()}
 
     def solve(page: Page) -> Intent:
-        short = (it for it, n in basket.items() if not page.all("Add", near=re.compile(f"^{it} .* {n} in")))
+        short = (
+            it
+            for it, n in basket.items()
+            if not page.all("Add", near=re.compile(f"^{it} .* {n} in"))
+        )
         return next((click("Add", near=product) for product in short), DONE)
 
     calls = [
-        call("add_to_basket", {"items.product": words, "items.quantity": count if count > 1 else None})
+        call(
+            "add_to_basket",
+            {"items.product": words, "items.quantity": count if count > 1 else None},
+        )
         for words, count in products.items()
     ]
     return Case(name, said, {"basket": basket}, solve, calls)
@@ -67,7 +78,9 @@ def asking(name: str, said: str, link: str, tool: str) -> Case:
 
 
 def five_lemons(page: Page) -> Intent:
-    return go(page, "Basket") or (DONE if page.all("One more", near="Lemons 5") else click("One more", near="Lemons"))
+    return go(page, "Basket") or (
+        DONE if page.all("One more", near="Lemons 5") else click("One more", near="Lemons")
+    )
 
 
 def no_eggs(page: Page) -> Intent:

@@ -51,24 +51,27 @@ fn only_what_is_possible_is_offered() {
     let goal = Goal { texts, ..Goal::new("Go".into()) };
     expect![[r#"
         operation: CLICK TYPE SELECT SCROLL DONE BLOCKED WAIT
-        click_target: 1 8 none
-        type_target: 4 5 6 7 none
-        select_target: s0 s1 none
+        click_target: 1 4 5 8 none
+        type_target: 4 5 7 none
+        select_target: 6 none
         scroll_direction: down none
         field_for_0: 4 none
         field_for_1: 4 7 none
         field_for_2: 4 6 none
         field_for_3: 5 none
+        submit?
         risk?
     "#]]
     .assert_eq(&questions(window, &goal, &Progress::default()));
 
     let narrowed = Goal { query: Some("name".into()), ..Goal::new("Ada".into()) };
     expect![[r#"
-        operation: TYPE KEY DONE BLOCKED WAIT
+        operation: CLICK TYPE KEY DONE BLOCKED WAIT
+        click_target: 2 none
         type_target: 2 none
         key: return none
-        text_for_2: t0 none
+        text_for_2: t0 page none
+        submit?
         risk?
     "#]]
     .assert_eq(&questions(

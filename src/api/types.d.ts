@@ -276,6 +276,13 @@ type RunResult = {
 
 type Status = "verified" | "done" | "handoff" | "unknown" | "budget_exhausted" | "cancelled";
 
+/** A model's opinion, which is never proof. */
+type Judgement = {
+  answer: boolean;
+  /** That the answer is yes. A chat model gives none. */
+  probability?: number;
+};
+
 /** A decision, and the receipt if it led to input. */
 type Step = {
   operation: Operation;
@@ -284,7 +291,8 @@ type Step = {
   detail?: string;
   /** A language model wrote the text. */
   generated?: boolean;
-  confidence: number;
+  /** A chat model has none. */
+  confidence?: number;
   decisionSource: DecisionSource;
   receipt?: Receipt;
   /** Why nothing was sent. */
@@ -293,10 +301,10 @@ type Step = {
 };
 
 /** The kinds of step. These are also the names that a model chooses among. */
-type Operation = "CLICK" | "HOVER" | "TYPE" | "SELECT" | "KEY" | "SCROLL" | "UPLOAD" | "BACK" | "TOOL" | "NAVIGATE" | "ACCEPT" | "WAIT" | "DONE" | "BLOCKED";
+type Operation = "CLICK" | "HOVER" | "DRAG" | "TYPE" | "SELECT" | "KEY" | "SCROLL" | "UPLOAD" | "BACK" | "TOOL" | "NAVIGATE" | "ACCEPT" | "WAIT" | "DONE" | "BLOCKED";
 
 /** The model or the rule that decided on a step. */
-type DecisionSource = "jev" | "label" | "readiness" | "postcondition" | "dialog";
+type DecisionSource = "jev" | "chat" | "label" | "readiness" | "postcondition" | "dialog";
 
 type Candidate = {
   index: number;

@@ -7,7 +7,12 @@ export default [
   // These files become parts of a function, and declare what they share in comments.
   { files: ["src/repl/**", "src/surface/desktop/**"], languageOptions: { sourceType: "script" } },
   {
-    files: ["src/surface/**", "src/trace/**", "tests/fixtures/{libraries,locators,webapps}/**"],
+    files: [
+      "src/surface/**",
+      "src/trace/**",
+      "evals/**",
+      "tests/fixtures/{libraries,locators,webapps}/**",
+    ],
     languageOptions: { globals: globals.browser },
   },
   { files: ["tests/fixtures/*.js"], languageOptions: { globals: globals.node } },

@@ -1,6 +1,16 @@
 // The shop's pages. With `tools` in its address, it also declares WebMCP tools.
 
-import { DIETS, SLOTS, STORES, add, found, placeOrder, search, setQuantity, state } from "./shop.js";
+import {
+  DIETS,
+  SLOTS,
+  STORES,
+  add,
+  found,
+  placeOrder,
+  search,
+  setQuantity,
+  state,
+} from "./shop.js";
 import { declareTools } from "./tools.js";
 
 function make(tag, properties, ...children) {
@@ -22,7 +32,12 @@ function products() {
     draw();
   };
   const box = (value) =>
-    labelled(value, { type: "checkbox", name: "diet", value, checked: state.diets.includes(value) });
+    labelled(value, {
+      type: "checkbox",
+      name: "diet",
+      value,
+      checked: state.diets.includes(value),
+    });
   const field = { type: "search", name: "query", value: state.query, ariaLabel: "Search products" };
   const card = ({ name, price }) =>
     make(
@@ -34,7 +49,11 @@ function products() {
     );
   const parts = [make("input", field), ...DIETS.map(box), make("button", {}, "Search")];
   const about = state.query ? `${found().length} results for ${state.query}` : "All products";
-  return [make("form", { onsubmit }, ...parts), make("p", {}, about), make("ul", {}, ...found().map(card))];
+  return [
+    make("form", { onsubmit }, ...parts),
+    make("p", {}, about),
+    make("ul", {}, ...found().map(card)),
+  ];
 }
 
 function stores() {
@@ -58,13 +77,25 @@ function basket() {
 function delivery() {
   const onchange = (event) => ((state.slot = event.target.value), draw());
   const radio = (value) =>
-    make("p", {}, labelled(value, { type: "radio", name: "slot", value, checked: value === state.slot, onchange }));
+    make(
+      "p",
+      {},
+      labelled(value, {
+        type: "radio",
+        name: "slot",
+        value,
+        checked: value === state.slot,
+        onchange,
+      }),
+    );
   return [...SLOTS.map(radio), button("Place order", placeOrder, { disabled: !state.slot })];
 }
 
 function orders() {
   const items = (order) => Object.entries(order).map(([name, quantity]) => `${quantity} × ${name}`);
-  return state.orders.map((order, at) => make("p", {}, `Order ${at + 1}: ${items(order).join(", ")}`));
+  return state.orders.map((order, at) =>
+    make("p", {}, `Order ${at + 1}: ${items(order).join(", ")}`),
+  );
 }
 
 function draw() {

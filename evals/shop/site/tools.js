@@ -1,6 +1,16 @@
 // The shop's WebMCP tools.
 
-import { DIETS, SLOTS, STORES, add, found, placeOrder, search, setQuantity, state } from "./shop.js";
+import {
+  DIETS,
+  SLOTS,
+  STORES,
+  add,
+  found,
+  placeOrder,
+  search,
+  setQuantity,
+  state,
+} from "./shop.js";
 
 const text = { type: "string" };
 const count = { type: "integer", minimum: 0 };
@@ -24,7 +34,9 @@ const TOOLS = {
   ],
   add_to_basket: [
     "Add products to the basket.",
-    object({ items: { type: "array", items: object({ product: text, quantity: count }, ["product"]) } }),
+    object({
+      items: { type: "array", items: object({ product: text, quantity: count }, ["product"]) },
+    }),
     ({ items }) => (items.forEach((it) => add(it.product, it.quantity ?? 1)), state.basket),
   ],
   set_quantity: [
@@ -38,7 +50,11 @@ const TOOLS = {
     ({ product }) => (setQuantity(product, 0), state.basket),
   ],
   show_basket: ["Show the basket.", object({}), show("basket", () => state.basket)],
-  show_past_orders: ["Show what was ordered before.", object({}), show("orders", () => state.orders)],
+  show_past_orders: [
+    "Show what was ordered before.",
+    object({}),
+    show("orders", () => state.orders),
+  ],
   show_delivery: ["Show the delivery slots.", object({}), show("delivery", () => SLOTS)],
   choose_slot: [
     "Choose when the order is delivered.",

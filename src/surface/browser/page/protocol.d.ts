@@ -110,6 +110,7 @@ export type Details = {
   entry?: EntryKind;
   options?: Array<string>;
   hint?: string;
+  placeholder?: string;
   id?: string;
   submits?: DefaultButton;
   /** A name for a control that has none. */
