@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde_json::json;
 
+use super::by_jev::choose;
 use super::describe::describe_state;
 use super::goal::{Goal, Task};
 use super::offer::Offer;
@@ -61,8 +62,9 @@ pub async fn find<'a>(
     let mut elements = offer.elements.clone();
     elements.retain(|element| element.is_control() || !element.label.is_empty());
     let question = format!("The goal describes a control or a passage. Which one? {UNTRUSTED}");
-    let item = offer.question(MATCH, question, offer.options(&elements));
-    let choice = Questionnaire::new(jev, &record, offer.state()).answer(item).await?;
+    let ask = |id: &str, options| offer.question(id, question.as_str(), options);
+    let mut questions = Questionnaire::new(jev, &record, offer.state());
+    let choice = choose(&mut questions, &offer, MATCH, elements, ask).await?;
 
     let likely =
         choice.ranking.iter().filter(|(key, p)| *key == choice.key || *p >= MIN_PROBABILITY);

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::formats::{Format, Reading};
 use super::moves::Move;
 use super::offer::Offer;
+use crate::executor::is_search;
 use crate::jev::Item;
 use crate::ui::text::prefix;
 use crate::ui::{Element, MASK, Role};
@@ -41,7 +42,11 @@ pub fn is_box(element: &Element) -> bool {
 pub fn selected_entries<'a>(offer: &Offer<'a>, select: &Element) -> IndexSet<&'a str> {
     let from = offer.snapshot.elements.iter().skip_while(|element| element.index != select.index);
     let inside = from.skip(1).take(select.descendants);
-    inside.filter(|entry| entry.selected).map(|entry| entry.label.as_str()).collect()
+    // One that is disabled is not among the options, and stays as it is.
+    inside
+        .filter(|entry| entry.selected && select.options.contains(&entry.label))
+        .map(|entry| entry.label.as_str())
+        .collect()
 }
 
 impl Blank<'_> {
@@ -178,6 +183,8 @@ impl<'a> Offer<'a> {
     pub fn has_other_empty_field(&self, field: &Element) -> bool {
         let is_empty = |it: &Element| !it.filled && it.content().is_none_or(str::is_empty);
         let mut others = self.fields.iter().filter(|it| it.index != field.index);
-        field.form.is_some() && others.any(|it| it.form == field.form && is_empty(it))
+        // Fields outside any form may still belong together, but a search box stands alone.
+        (field.form.is_some() || !is_search(field))
+            && others.any(|it| it.form == field.form && is_empty(it))
     }
 }

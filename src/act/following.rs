@@ -26,8 +26,8 @@ pub struct Follower<'a> {
     /// Where the work began, then each window or tab that opened from it. It is never empty.
     pub trail: &'a mut Vec<HandleId>,
     pub participants: Participants<'a>,
-    /// The caller can answer a dialog that we may not, so it is left open and not dismissed.
-    pub caller_answers: bool,
+    /// A script is waiting for the outcome. A dialog that we may not accept is left open for it.
+    pub has_caller: bool,
 }
 
 impl Follower<'_> {
@@ -46,6 +46,8 @@ impl Follower<'_> {
         for _ in 0..MAX_DETOURS {
             let handle = self.current();
             self.resume(&handle);
+            // An advert that pops up could say anything, and the caller expects it of their own tab.
+            goal.expects_at_home = self.has_caller && !entered.is_empty();
             let (executor, stop) = (&mut *self.executor, interruption.clone());
             let part = work_toward(goal.clone(), executor, &handle, self.participants, stop).await;
             if matches!(goal.task, Task::Once(_)) {
@@ -54,6 +56,7 @@ impl Follower<'_> {
             goal.max_steps -= part.decisions;
             // A pop-up on another site must not become the home of the secrets.
             goal.home.clone_from(&part.home);
+            goal.placed.clone_from(&part.placed);
             whole = whole.followed_by(part);
             let ending = tokio::select! {
                 biased;
@@ -106,7 +109,9 @@ impl Follower<'_> {
     ) -> Result<Option<Ending>> {
         let seen = outcome.observation.clone();
         let dialog = seen.as_ref().and_then(|seen| Some((seen, seen.dialog.as_ref()?)));
-        match (&outcome.ending, dialog) {
+        // Consent to this goal says nothing of a question that the caller's own input brought up.
+        let is_ours = !self.has_caller || outcome.history.iter().any(|it| it.receipt.is_some());
+        match (&outcome.ending, dialog.filter(|_| is_ours)) {
             (Ending::Opened(first), _) => {
                 let place = seen.as_ref().and_then(|seen| seen.opened.last()).unwrap_or(first);
                 let handle = HandleId::from(place);
@@ -168,7 +173,7 @@ impl Follower<'_> {
                 Delivery::NotSent(refusal) => return Err(refusal),
             }
         }
-        if self.caller_answers {
+        if self.has_caller {
             return Ok(Some(outcome.ending.clone()));
         }
         self.executor.execute(&answering(false), &Origin::Caller).await.completed()?;

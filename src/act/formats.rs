@@ -4,33 +4,10 @@ use indexmap::IndexSet;
 use jiff::civil::{Date, Time};
 use jiff::fmt::strtime::BrokenDownTime;
 
+use super::numbers::{number, spelt};
 use super::spans::bare;
 use crate::ui::{Element, Role};
 
-const UNITS: [&str; 20] = [
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-    "thirteen",
-    "fourteen",
-    "fifteen",
-    "sixteen",
-    "seventeen",
-    "eighteen",
-    "nineteen",
-];
-const TENS: [&str; 8] =
-    ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
 /// Commas and the endings of "1st" and the like are taken out before these are tried.
 const DATES: [&str; 11] = [
     "%Y-%m-%d", "%Y/%m/%d", "%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y", "%d-%m-%Y", "%m-%d-%Y", "%B %d %Y",
@@ -40,12 +17,14 @@ const MONTHS: [&str; 4] = ["%Y-%m", "%m/%Y", "%B %Y", "%b %Y"];
 const TIMES: [&str; 6] = ["%I:%M %p", "%I:%M%p", "%I %p", "%I%p", "%H:%M", "%H:%M:%S"];
 const ISO_DATE: &str = "%Y-%m-%d";
 /// The most words that a date or a number takes.
-const MAX_WORDS: usize = 4;
+const MAX_WORDS: usize = 8;
 
 /// What a field takes.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Format {
     Text,
+    /// Any text, though what it holds now is a date such as 2027-03-05.
+    TextOrDate,
     Email,
     Number,
     /// With the pattern for `strftime`.
@@ -74,16 +53,19 @@ impl Format {
             "month" => Self::Month,
             "time" => Self::Time,
             "datetime-local" => Self::DateAndTime,
-            _ => shown_pattern(field).map_or(Self::Text, Self::Date),
+            _ if let Some(pattern) = shown_pattern(field) => Self::Date(pattern),
+            _ if field.value.as_ref().is_some_and(|it| Date::strptime(ISO_DATE, it).is_ok()) => {
+                Self::TextOrDate
+            }
+            _ => Self::Text,
         }
     }
 
     /// Whether text could be taken as it stands.
     pub fn admits(&self, text: &str) -> bool {
         match self {
-            Self::Text => true,
+            Self::Text | Self::TextOrDate => true,
             Self::Email => text.contains('@') && !text.replace(", ", ",").contains(' '),
-            Self::Number => text.parse::<f64>().is_ok_and(f64::is_finite),
             _ => false,
         }
     }
@@ -98,6 +80,7 @@ impl Format {
         };
         match self {
             Self::Email => IndexSet::new(),
+            Self::TextOrDate => Self::Date(ISO_DATE.into()).readings(text),
             Self::Text => found(&words, |it| Vec::from_iter(spelt(it))).map(plain).collect(),
             Self::Number => found(&words, |it| Vec::from_iter(number(it))).map(plain).collect(),
             Self::Time => found(&words, times).map(plain).collect(),
@@ -131,48 +114,35 @@ impl Format {
 fn found<T>(words: &[&str], parse: impl Fn(&str) -> Vec<T>) -> impl Iterator<Item = T> {
     let (mut all, mut rest) = (Vec::new(), words);
     while !rest.is_empty() {
+        let before = &words[..words.len() - rest.len()];
         let lengths = (1..=MAX_WORDS.min(rest.len())).rev();
         let mut tries = lengths.map(|length| (length, parse(bare(&rest[..length].join(" ")))));
         let (length, values) = tries.find(|(_, it)| !it.is_empty()).unwrap_or((1, Vec::new()));
-        all.extend(values);
         rest = &rest[length..];
+        if !is_fragment(before, rest) {
+            all.extend(values);
+        }
     }
     all.into_iter()
 }
 
-/// A pattern such as DD/MM/YYYY in the field's own words, or a date that it already holds.
+/// Whether the words around a value make it part of another, as in "two and a half" or "ten past 8".
+fn is_fragment(before: &[&str], after: &[&str]) -> bool {
+    let goes_on = match after {
+        ["and", "a", part, ..] => matches!(bare(part), "half" | "quarter"),
+        ["point", next, ..] => number(bare(next)).is_some(),
+        _ => false,
+    };
+    goes_on || matches!(before, [.., "quarter" | "minutes", "to"] | [.., "past" | "point"])
+}
+
+/// A pattern such as DD/MM/YYYY in the field's own words.
 fn shown_pattern(field: &Element) -> Option<String> {
     let words = format!("{} {} {}", field.label, field.placeholder, field.hint).to_lowercase();
     let orders = [["dd", "mm", "yyyy"], ["mm", "dd", "yyyy"], ["yyyy", "mm", "dd"]];
     let mut shown = orders.iter().flat_map(|order| ["/", "-", "."].map(|mark| order.join(mark)));
     let pattern = shown.find(|pattern| words.contains(pattern));
-    let holds_iso = field.value.as_ref().is_some_and(|it| Date::strptime(ISO_DATE, it).is_ok());
-    (pattern.map(|it| it.replace("yyyy", "%Y").replace("mm", "%m").replace("dd", "%d")))
-        .or(holds_iso.then(|| ISO_DATE.into()))
-}
-
-/// A number in words, up to ninety-nine, as digits.
-fn spelt(text: &str) -> Option<String> {
-    let text = text.to_lowercase();
-    let unit = |word: &str| UNITS.iter().position(|unit| *unit == word);
-    let ten = |word: &str| TENS.iter().position(|ten| *ten == word).map(|at| 20 + 10 * at);
-    let value = match text.split_once([' ', '-']) {
-        None if text == "dozen" => 12,
-        None => unit(&text).or_else(|| ten(&text))?,
-        Some(("half", "a dozen")) => 6,
-        Some((tens, units)) => ten(tens)? + unit(units).filter(|unit| (1..10).contains(unit))?,
-    };
-    Some(value.to_string())
-}
-
-/// A number in words or digits, with no currency sign and no commas between its thousands.
-pub fn number(text: &str) -> Option<String> {
-    let digits = text.trim_matches(['$', '€', '£', '¥', '%']);
-    let whole = digits.split('.').next()?;
-    let is_grouped = whole.split(',').skip(1).all(|group| group.len() == 3);
-    let plain = digits.replace(',', "");
-    let is_number = is_grouped && Format::Number.admits(&plain);
-    is_number.then_some(plain).or_else(|| spelt(text))
+    pattern.map(|it| it.replace("yyyy", "%Y").replace("mm", "%m").replace("dd", "%d"))
 }
 
 fn parsed<'a>(patterns: &'a [&str], text: &str) -> impl Iterator<Item = BrokenDownTime> + use<'a> {
@@ -213,6 +183,9 @@ mod tests {
         let table = [
             ("number", "", "Add three, or twenty-one, for $1,200.50", "3 21 1200.50"),
             ("number", "", "Set it to -7, not 1,5 or infinity", "-7"),
+            ("number", "", "From minus five to two hundred, or $3 million", "-5 200 3000000"),
+            ("number", "", "two and a half, one point five, 1.5 million", "1500000"),
+            ("time", "", "quarter to 8 pm or ten past 9 am", ""),
             ("text", "", "half a dozen eggs", "6"),
             ("date", "", "Leave on 09/10/2012.", "2012-09-10 2012-10-09"),
             ("date", "", "From March 5th, 2027 to the 1st of Apr 2027", "2027-03-05 2027-04-01"),

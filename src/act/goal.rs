@@ -1,5 +1,6 @@
 //! What is being asked for, and with what means.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -29,6 +30,10 @@ pub struct Goal {
     pub foreground: bool,
     /// The site where secrets may go. By default, the one where the first read finds us.
     pub home: Option<Arc<str>>,
+    /// `expect` counts only on that site, unless it names an address.
+    pub expects_at_home: bool,
+    /// Which of the texts went into which element before a dialog or in another window.
+    pub placed: HashSet<(usize, u64)>,
     pub plan: PlanContext,
     /// The steps before a dialog or in another window, as they are recalled to a model.
     pub earlier_steps: Vec<Value>,
@@ -89,6 +94,8 @@ impl Goal {
             query: None,
             foreground: false,
             home: None,
+            expects_at_home: false,
+            placed: HashSet::new(),
             plan: PlanContext::default(),
             earlier_steps: Vec::new(),
             memory: Memory::default(),

@@ -19,6 +19,7 @@ mod goal;
 mod memory;
 mod moves;
 mod naming;
+mod numbers;
 mod offer;
 mod outcome;
 mod participants;

@@ -96,6 +96,7 @@ impl<'a> Names<'a> {
         let was_filled = || self.progress.placed.iter().any(|(_, index)| *index == element.index);
         let hides_text = element.role.is_editable() && element.value.is_none();
         Some(match (element.checked, element.expanded) {
+            _ if element.is_mixed() => "neither checked nor unchecked",
             (Some(true), _) => "checked",
             (Some(false), _) => "not checked",
             (_, Some(true)) => "expanded",

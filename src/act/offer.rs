@@ -6,13 +6,14 @@ use indexmap::IndexSet;
 
 use super::blanks::{is_box, is_drop_down, takes_text};
 use super::describe::showing;
+use super::formats::Format;
 use super::given::GivenText;
 use super::goal::{Goal, Task};
 use super::naming::Names;
 use super::progress::Progress;
 use super::scrolls::{Scroll, scrolls};
 use super::spans::spans;
-use super::tools::Signature;
+use super::tools::{AtHand, Signature};
 use crate::command::Action;
 use crate::executor::Abilities;
 use crate::ui::{Chord, Element, Key, PageTool, Role, Snapshot, names_a_password};
@@ -56,8 +57,9 @@ impl<'a> Offer<'a> {
         let query = goal.query.as_deref().map(str::to_lowercase);
         let is_open_ended = matches!(goal.task, Task::Achieve);
         let doubles = if is_open_ended { doubles(&snapshot.elements) } else { HashSet::new() };
-        let mut elements: Vec<_> =
-            showing(snapshot).filter(|it| !doubles.contains(&it.index)).collect();
+        let mut elements: Vec<_> = showing(snapshot)
+            .filter(|it| !doubles.contains(&it.index) && !(is_open_ended && is_backing(it)))
+            .collect();
         let names = Names::new(&elements, progress);
         elements.retain(|element| query.as_ref().is_none_or(|query| element.matches_query(query)));
         let usable = |suits: &dyn Fn(&Element) -> bool| -> Vec<&'a Element> {
@@ -65,8 +67,12 @@ impl<'a> Offer<'a> {
         };
         let given = replacements(goal).chain(spans(&goal.instruction));
         let open_texts = Vec::from_iter(given.collect::<IndexSet<_>>());
+        let sources = replacements(goal).chain([goal.instruction.as_str()]);
+        let numbers: IndexSet<_> = sources.flat_map(|it| Format::Number.readings(it)).collect();
+        let at_hand =
+            AtHand { texts: &open_texts, numbers: numbers.into_iter().map(|it| it.text).collect() };
         let tools = snapshot.tools.iter().filter(|tool| is_open_ended && !tool.debugging);
-        let tools = tools.map(|tool| (tool, Signature::new(tool, &open_texts)));
+        let tools = tools.map(|tool| (tool, Signature::new(tool, &at_hand)));
 
         let handle = usable(&|it| it.focused && is_handle(it)).pop();
         let mut keys: IndexSet<_> = goal.keys.iter().copied().collect();
@@ -158,6 +164,13 @@ fn doubles(elements: &[Element]) -> HashSet<u64> {
         it.is_usable() && !it.label.is_empty() && !it.role.holds_value() && !it.is_toggle()
     });
     wrappers.filter_map(double).collect()
+}
+
+/// A widget often keeps the page's own field, shrunk to nothing. Setting that would pass it by.
+fn is_backing(element: &Element) -> bool {
+    matches!(element.role, Role::PopUpButton | Role::TextField)
+        && element.site.is_some()
+        && element.frame.is_some_and(|frame| frame.width.min(frame.height) <= 1.0)
 }
 
 /// A slider's handle often has no role, and only takes the focus.

@@ -1,5 +1,6 @@
 //! What the loop gives back.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::ending::Ending;
@@ -26,6 +27,8 @@ pub struct Outcome {
     pub place: Option<Place>,
     /// The site where secrets could go.
     pub(super) home: Option<Arc<str>>,
+    /// Which of the goal's texts went into which element.
+    pub(super) placed: HashSet<(usize, u64)>,
 }
 
 impl Outcome {
@@ -41,6 +44,7 @@ impl Outcome {
             observation: None,
             place: None,
             home: None,
+            placed: HashSet::new(),
         }
     }
 

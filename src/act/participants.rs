@@ -40,12 +40,16 @@ impl Participants<'_> {
         offer: &Offer<'_>,
         record: &Lock<Consultation>,
     ) -> Result<Decision> {
-        let first = first_decision(self.deciders, offer, record).await;
-        let is_stuck = first.as_ref().map_or(true, |decision| hands_off(decision, offer));
-        let Some(fallback) = self.fallback.filter(|_| is_stuck) else { return first };
-        let second = first_decision(&[fallback], offer, record).await?;
-        // A second opinion does not undo the first one's warning.
-        Ok(Decision { risk: second.risk.max(first.map_or(0.0, |first| first.risk)), ..second })
+        let first = first_decision(self.deciders, offer, record).await?;
+        let Some(fallback) = self.fallback.filter(|_| hands_off(&first, offer)) else {
+            return Ok(first);
+        };
+        Ok(match fallback.decide(offer, record).await {
+            // A second opinion does not undo the first one's warning.
+            Ok(Some(second)) => Decision { risk: second.risk.max(first.risk), ..second },
+            // The handoff stands, and the record has the failure.
+            _ => first,
+        })
     }
 }
 

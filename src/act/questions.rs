@@ -243,10 +243,15 @@ impl<'a> Offer<'a> {
         self.question(id, question, options)
     }
 
-    pub fn drop_question(&self, dragged: &Element, places: &[&Element]) -> Item {
+    pub fn drop_question(
+        &self,
+        id: &str,
+        dragged: &Element,
+        options: Vec<(String, Value)>,
+    ) -> Item {
         let ask = "Where should this be dropped? In a list, it takes the place of the one that it is dropped on.";
         let question = json!({"dragged": self.names.describe(dragged), "ask": ask});
-        self.question("drop_target", question, self.options(places))
+        self.question(id, question, options)
     }
 
     fn options_of(&self, operation: Operation) -> Vec<(String, Value)> {

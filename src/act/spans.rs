@@ -9,10 +9,14 @@ use indexmap::IndexSet;
 
 use crate::ui::MASK;
 
-const MAX_SPANS: usize = 250;
+/// About as many as a goal of 8,000 characters has.
+const MAX_SPANS: usize = 3000;
 /// Runs that end in the middle of a clause are offered only if all of them fit in this many.
 const FEW_SPANS: usize = 120;
 const SHORT_WORDS: usize = 6;
+const NAME_WORDS: usize = 12;
+/// The most clauses of a text that follows a colon, short of all that is left of the goal.
+const CLAUSES: usize = 8;
 const QUOTES: [(char, char); 7] =
     [('"', '"'), ('“', '”'), ('\'', '\''), ('‘', '’'), ('„', '“'), ('«', '»'), ('「', '」')];
 /// These join one value to the next, or to the words around it.
@@ -31,10 +35,10 @@ pub fn spans(goal: &str) -> Vec<&str> {
         (0..count).filter(|&last| words.ends_value(last)).flat_map(|it| words.ending_at(it));
     let names = (0..count).flat_map(|at| words.names_from(at));
     let long = (0..count).flat_map(|first| words.past_clause_from(first));
-    let runs = whole.chain(names).chain(long).map(|run| words.text(run));
+    let runs = whole.chain(names).chain(long).flat_map(|run| words.spellings(run));
     let is_usable = |span: &&str| !span.trim().is_empty() && !span.contains(MASK);
     let mut spans: IndexSet<&str> = quotations.chain(runs).filter(is_usable).collect();
-    for lengths in [1..=1, 2..=SHORT_WORDS] {
+    for lengths in [1..=1, 2..=SHORT_WORDS].into_iter().filter(|_| count <= FEW_SPANS) {
         let runs = lengths.flat_map(|length| (length..=count).map(move |end| end - length..end));
         let more = runs.filter(|run| words.is_phrase(run)).map(|run| words.text(run));
         let all: IndexSet<_> = spans.iter().copied().chain(more.filter(is_usable)).collect();
@@ -48,8 +52,9 @@ pub fn spans(goal: &str) -> Vec<&str> {
 /// A word without the punctuation around it.
 pub fn bare(text: &str) -> &str {
     let is_mark = |c| ENDS_CLAUSE.contains(&c) || "\"'“”‘’„«»「」".contains(c);
-    let starts_number = text.strip_prefix('.').is_some_and(|it| it.starts_with(char::is_numeric));
-    let text = if starts_number { text } else { text.trim_start_matches(is_mark) };
+    let has_own_dot =
+        text.strip_prefix('.').is_some_and(|it| it.starts_with(char::is_alphanumeric));
+    let text = if has_own_dot { text } else { text.trim_start_matches(is_mark) };
     let text = text.trim_end_matches(is_mark);
     match (text.strip_prefix('('), text.contains('('), text.contains(')')) {
         (Some(inner), _, false) => bare(inner),
@@ -98,12 +103,25 @@ impl<'a> Words<'a> {
         bare(self.goal[self.all[run.start].start..self.all[run.end - 1].end].trim_end()).trim()
     }
 
+    /// A question keeps its mark in a message, and loses it in a search. "Inc.," has its own dot.
+    fn spellings(&self, run: Range<usize>) -> impl Iterator<Item = &'a str> + use<'a> {
+        let text = self.text(run);
+        let start = text.as_ptr().addr() - self.goal.as_ptr().addr();
+        let rest = &self.goal[start + text.len()..];
+        let has_mark = !text.is_empty() && (rest.starts_with(['?', '!']) || rest.starts_with(".,"));
+        [Some(text), has_mark.then(|| &self.goal[start..=start + text.len()])].into_iter().flatten()
+    }
+
     fn is_glue(&self, at: usize) -> bool {
         GLUE.contains(&self.word(at))
     }
 
     fn is_name(&self, at: usize) -> bool {
         bare(self.word(at)).starts_with(|c: char| c.is_uppercase() || c.is_numeric())
+    }
+
+    fn starts_name(&self, at: usize) -> bool {
+        self.is_name(at) && (at == 0 || !self.is_name(at - 1) || self.ends_clause(at - 1))
     }
 
     fn ends_clause(&self, at: usize) -> bool {
@@ -122,7 +140,9 @@ impl<'a> Words<'a> {
         let may_start = move |&first: &usize| match last - first < SHORT_WORDS {
             true => !self.is_glue(first) || (first > clause && self.ends_clause(last)),
             false if !self.ends_clause(last) => false,
-            false => first < clause + SHORT_WORDS || self.is_name(first) || self.is_glue(first - 1),
+            false => {
+                first < clause + SHORT_WORDS || self.starts_name(first) || self.is_glue(first - 1)
+            }
         };
         (clause..=last).rev().filter(may_start).map(move |first| first..last + 1)
     }
@@ -130,7 +150,7 @@ impl<'a> Words<'a> {
     /// A capitalised word or a number, and the run of such words that it starts.
     fn names_from(&self, first: usize) -> impl Iterator<Item = Range<usize>> {
         let goes_on = |at: usize| !self.ends_clause(at) && self.is_name(at + 1);
-        let last = (first..).find(|&at| !goes_on(at)).unwrap_or(first);
+        let last = (first..first + NAME_WORDS).find(|&at| !goes_on(at)).unwrap_or(first);
         let is_whole = self.word(last + 1) != "of" || self.ends_value(last);
         let runs = [Some(first..first + 1), is_whole.then_some(first..last + 1)];
         runs.into_iter().flatten().filter(move |_| self.is_name(first))
@@ -140,16 +160,15 @@ impl<'a> Words<'a> {
     fn past_clause_from(&self, first: usize) -> Vec<Range<usize>> {
         let before = first.checked_sub(1).map_or("", |at| self.word(at));
         let is_announced = before.ends_with([':', '：']) || before == "saying";
-        let starts_name = self.is_name(first) && first > 0 && !self.is_name(first - 1);
-        if !is_announced && !starts_name {
+        if !is_announced && !self.starts_name(first) {
             return Vec::new();
         }
-        let ends = (first..self.all.len()).filter(|&at| self.ends_clause(at)).enumerate();
+        let ends = (first..self.all.len()).filter(|&at| self.ends_clause(at));
         let ends_sentence = |at: usize| !self.word(at).ends_with([',', '，', '、']);
-        let kept = ends.filter(|&(n, at)| n == 1 || (is_announced && ends_sentence(at)));
-        let mut runs: Vec<_> = kept.map(|(_, last)| first..last + 1).collect();
-        runs.drain(runs.len().min(3)..runs.len().saturating_sub(1).max(runs.len().min(3)));
-        runs
+        let kept = (ends.enumerate().take(if is_announced { CLAUSES } else { 2 }))
+            .filter(|&(n, at)| n == 1 || (is_announced && ends_sentence(at)));
+        let lasts = kept.map(|(_, last)| last).chain(is_announced.then(|| self.all.len() - 1));
+        lasts.map(|last| first..last + 1).collect()
     }
 
     fn is_phrase(&self, run: &Range<usize>) -> bool {
@@ -196,7 +215,7 @@ mod tests {
     #[test]
     fn whole_values_are_offered_and_no_cut_ones_where_room_is_short() {
         // A goal, what must be among its spans, and what must not.
-        let table: [(&str, &[&str], &[&str]); 7] = [
+        let table: [(&str, &[&str], &[&str]); 9] = [
             (
                 "Type 'it's a, b' in Ann's note, then search for Alan Turing.",
                 &["it's a, b", "Alan Turing", "Alan"],
@@ -220,6 +239,8 @@ mod tests {
             ),
             ("Call (555) 010-4477 (mobile).", &["(555) 010-4477", "mobile"], &["(555)", "555"]),
             ("Send it to 12 High St, Bath and pay .50", &["12 High St, Bath", ".50"], &[]),
+            ("Reply saying Are you coming?", &["Are you coming?", "Are you coming"], &[]),
+            ("Open .env for Acme Inc., please", &[".env", "Acme Inc."], &["env"]),
             ("Suche Hafermilch bei „Bio Markt“", &["Hafermilch", "Bio Markt"], &[]),
             ("名前に「山田 太郎」と入力", &["山田 太郎"], &[]),
             ("Name: Ada\r\nCity: New York\r\n", &["Ada", "New York"], &[]),
@@ -229,6 +250,15 @@ mod tests {
             assert!(offered.iter().all(|span| spans.contains(span)), "{spans:?}");
             assert!(!withheld.iter().any(|span| spans.contains(span)), "{spans:?}");
         }
+    }
+
+    #[test]
+    fn the_last_value_of_a_long_goal_is_offered() {
+        let goal = format!(
+            "{} Last, set the city to Porto Alegre.",
+            (0..20).map(|n| LONG.replace(' ', &format!("{n} "))).collect::<String>()
+        );
+        assert!(goal.len() > 7000 && spans(&goal).contains(&"Porto Alegre"));
     }
 
     proptest! {

@@ -47,7 +47,11 @@ pub(super) async fn work_toward(
     let started = Instant::now();
     goal.mask(executor.masker());
     let mut state = Loop {
-        progress: Progress { home: goal.home.clone(), ..Progress::default() },
+        progress: Progress {
+            home: goal.home.clone(),
+            placed: goal.placed.clone(),
+            ..Progress::default()
+        },
         executor,
         handle,
         goal,
@@ -155,6 +159,9 @@ impl Loop<'_> {
         }
         self.seen = Some(snapshot.clone());
         let Some(expect) = &self.goal.expect else { return Continue(snapshot) };
+        if self.goal.expects_at_home && expect.url.is_none() && snapshot.site != self.goal.home {
+            return Continue(snapshot);
+        }
         match view.check(expect, &snapshot).await {
             Finding::Holds => Break(Ending::Verified),
             Finding::Ambiguous => Break(Ending::ExpectAmbiguous),
@@ -240,8 +247,13 @@ impl Loop<'_> {
             _ => return Continue(false),
         };
         let known: HashSet<_> = showing(before).map(|element| element.index).collect();
-        // Typing also brings up such things as a button that clears the field.
-        let counts = |it: &Element| field.is_none() || (it.is_usable() && it.role != Role::Button);
+        let counts = |it: &Element| match field {
+            // Once an entry has been chosen, what is new is only that choice.
+            Some(field) if field.role == Role::ComboBox => it.is_offered,
+            // Typing also brings up such things as a button that clears the field.
+            Some(_) => it.is_usable() && it.role != Role::Button,
+            None => true,
+        };
         let has_more = |now: &Snapshot| {
             let has_new = showing(now).any(|it| !known.contains(&it.index) && counts(it));
             Ok((has_new || now.degraded.is_some()).then_some(()))
@@ -454,6 +466,7 @@ impl Loop<'_> {
             usage: self.usage,
             observation: self.seen,
             home: self.progress.home,
+            placed: self.progress.placed,
             ..Outcome::new(ending, self.progress.history)
         }
     }

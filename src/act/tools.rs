@@ -1,14 +1,18 @@
 //! A page's declared tools as choices: each argument is picked from text that we were given.
 
-use indexmap::IndexSet;
 use serde_json::{Map, Value, json};
 
-use super::formats::number;
 use crate::ui::PageTool;
 use crate::ui::text::prefix;
 
 const MAX_ARGUMENTS: usize = 64;
 const MAX_DEPTH: usize = 4;
+
+/// What an argument could be given.
+pub struct AtHand<'a> {
+    pub texts: &'a [&'a str],
+    pub numbers: Vec<String>,
+}
 
 /// One value of a tool's input, however deep in it.
 pub struct Argument<'a> {
@@ -33,19 +37,19 @@ pub struct Signature<'a> {
 }
 
 impl<'a> Signature<'a> {
-    pub fn new(tool: &'a PageTool, texts: &[&str]) -> Self {
+    pub fn new(tool: &'a PageTool, at_hand: &AtHand<'_>) -> Self {
         let mut signature = Self { arguments: Vec::new(), shape: Shape::Unknown };
-        signature.shape = signature.object(&tool.input_schema, &[], texts);
+        signature.shape = signature.object(&tool.input_schema, &[], at_hand);
         signature
     }
 
-    fn object(&mut self, schema: &'a Value, path: &[&str], texts: &[&str]) -> Shape<'a> {
+    fn object(&mut self, schema: &'a Value, path: &[&str], at_hand: &AtHand<'_>) -> Shape<'a> {
         let required = schema["required"].as_array().map_or(&[][..], Vec::as_slice);
         let properties = schema["properties"].as_object().into_iter().flatten();
         let property = |(name, inner): (&'a String, &'a Value)| {
             let path = [path, &[name]].concat();
             let meaning = inner["description"].as_str().unwrap_or_default();
-            let shape = self.shape_of(inner, &path, meaning, texts);
+            let shape = self.shape_of(inner, &path, meaning, at_hand);
             (name.as_str(), required.iter().any(|it| it == name), shape)
         };
         Shape::Object(properties.map(property).collect())
@@ -58,17 +62,17 @@ impl<'a> Signature<'a> {
         schema: &'a Value,
         path: &[&str],
         meaning: &'a str,
-        texts: &[&str],
+        at_hand: &AtHand<'_>,
     ) -> Shape<'a> {
         let items = &schema["items"];
         match (kind_of(schema), items["enum"].as_array()) {
             _ if path.len() > MAX_DEPTH => Shape::Unknown,
-            ("object", _) => self.object(schema, path, texts),
+            ("object", _) => self.object(schema, path, at_hand),
             ("array", Some(values)) => Shape::List(
                 values.iter().map(|it| self.argument(path, meaning, vec![it.clone()])).collect(),
             ),
-            ("array", None) => Shape::List(vec![self.shape_of(items, path, meaning, texts)]),
-            _ => candidates(schema, texts)
+            ("array", None) => Shape::List(vec![self.shape_of(items, path, meaning, at_hand)]),
+            _ => candidates(schema, at_hand)
                 .map_or(Shape::Unknown, |values| self.argument(path, meaning, values)),
         }
     }
@@ -135,13 +139,13 @@ fn kind_of(schema: &Value) -> &str {
     listed.next().unwrap_or(&schema["type"]).as_str().unwrap_or_default()
 }
 
-/// The values that `schema` allows among `texts`. A page's `pattern` is never run.
-fn candidates(schema: &Value, texts: &[&str]) -> Option<Vec<Value>> {
+/// The values that `schema` allows among those at hand. A page's `pattern` is never run.
+fn candidates(schema: &Value, at_hand: &AtHand<'_>) -> Option<Vec<Value>> {
     let within = |size: f64, least: &str, most: &str| {
         schema[least].as_f64().is_none_or(|least| size >= least)
             && schema[most].as_f64().is_none_or(|most| size <= most)
     };
-    let allowed = |text: String| {
+    let allowed = |text: &String| {
         let number = text.parse::<serde_json::Number>().ok()?;
         (within(number.as_f64()?, "minimum", "maximum")
             && (kind_of(schema) == "number" || number.is_i64()))
@@ -150,11 +154,8 @@ fn candidates(schema: &Value, texts: &[&str]) -> Option<Vec<Value>> {
     Some(match (schema["enum"].as_array(), kind_of(schema)) {
         (Some(values), _) => values.clone(),
         (_, "boolean") => vec![true.into(), false.into()],
-        (_, "number" | "integer") => {
-            let numbers: IndexSet<_> = texts.iter().filter_map(|text| number(text)).collect();
-            numbers.into_iter().filter_map(allowed).collect()
-        }
-        (_, "string") => texts
+        (_, "number" | "integer") => at_hand.numbers.iter().filter_map(allowed).collect(),
+        (_, "string") => (at_hand.texts)
             .iter()
             .filter(|text| within(text.chars().count() as f64, "minLength", "maxLength"))
             .map(|&text| text.into())

@@ -147,7 +147,7 @@ impl Context<'_> {
         };
         let trail = &mut vec![self.handle.clone()];
         let mut follower =
-            Follower { executor: self.executor, trail, participants, caller_answers: true };
+            Follower { executor: self.executor, trail, participants, has_caller: true };
         follower.carry_out(goal, out_of_time).await
     }
 

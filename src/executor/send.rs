@@ -71,7 +71,13 @@ impl Sender<'_> {
                 Some(now) if receipt.executed && !is_wanted(&now) => {
                     receipt = self.click(&now).await.after_earlier_part();
                 }
-                _ => return receipt.into(),
+                Some(now) if is_wanted(&now) || receipt.is_doubtful() => return receipt.into(),
+                _ => {
+                    return Receipt::partial(
+                        "it was partly checked, and what the click made it can't be seen",
+                    )
+                    .into();
+                }
             }
         }
         self.read_back(receipt, toggle, is_wanted).await.into()

@@ -168,7 +168,7 @@ impl<'a> Runner<'a> {
             executor: &mut self.executor,
             trail: &mut self.trail,
             participants,
-            caller_answers: false,
+            has_caller: false,
         };
         let (memory, count, mut ending) = (Memory::default(), commands.len(), Ending::Cancelled);
         for (position, command) in commands.iter().enumerate() {

@@ -15,6 +15,7 @@ use super::text::shortened;
 
 /// How many elements away a twin's own text may be.
 const REACH: usize = 16;
+const CARD_ELEMENTS: usize = 40;
 const ROW_TEXT_CHARS: usize = 200;
 const REMEMBERED_GROUPS: usize = 100_000;
 
@@ -51,9 +52,15 @@ impl Identifier {
             let ancestry = parents[i].map(|parent| lineages[parent]);
             let row = rows[i].map(|row| row..row + 1 + elements[row].descendants);
             let text = rows[i].and_then(|row| row_texts.get(&row));
+            let count = elements.len();
             let element = &mut elements[i];
             let fixed = text.map(|text| text.fixed);
-            lineages.push(hash_of((ancestry, &element.role, name_of_content(element), fixed)));
+            lineages.push(hash_of((
+                ancestry,
+                &element.role,
+                name_of_content(element, count),
+                fixed,
+            )));
             let is_root = element.role == Role::Window;
             let label = if element.label_may_be_value || is_root { "" } else { &element.label };
             let label = if element.label.is_empty() { &element.id } else { label };
@@ -132,10 +139,12 @@ impl Identifier {
     }
 }
 
-/// The label of an ancestor whose content is other content when the label differs: a tab, a sheet
-/// or a menu. The mark of unsaved changes is left out. Any other ancestor is merely renamed.
-fn name_of_content(ancestor: &Element) -> &str {
+/// The label of an ancestor whose content is other content when the label differs: a tab, a sheet,
+/// a menu or a card. The mark of unsaved changes is left out. Any other ancestor is merely renamed.
+fn name_of_content(ancestor: &Element, count: usize) -> &str {
     match ancestor.role {
+        // A group that holds much or all of the window is often named after its document.
+        Role::Group if ancestor.descendants < CARD_ELEMENTS.min(count - 1) => &ancestor.label,
         Role::Tab | Role::Sheet | Role::MenuBarItem | Role::MenuItem => {
             ancestor.label.trim_matches(['*', '•', '●', ' '])
         }

@@ -90,6 +90,10 @@ fn a_number_ends_with_the_name_of_its_card_or_of_its_rows_button() {
         ("group Cy\n button Delete", &[6]),
     ]);
     check_numbers(&[
+        ("button Next\ngroup Ann\n button Delete", &[1, 3]),
+        ("button Next\ngroup Bo\n button Delete", &[1, 5]),
+    ]);
+    check_numbers(&[
         ("row\n button Ann\n button Delete", &[2, 3]),
         ("row\n button Bo\n button Delete", &[5, 6]),
     ]);

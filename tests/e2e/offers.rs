@@ -156,6 +156,11 @@ fn typing_submits_only_a_form_that_is_ready_and_through_the_gate() {
     let table = [
         (form("", "Search"), "max_steps", 1),
         (form("<input aria-label=More>", "Search"), "max_steps", 0),
+        (
+            "<input aria-label=Words onkeydown='report(event.key)'><input type=password>".into(),
+            "max_steps",
+            0,
+        ),
         (form("", "Pay now"), "needs_confirmation", 0),
         (
             form("", "Next")
@@ -248,4 +253,65 @@ fn act_follows_alerts_and_pop_ups_and_keeps_its_secrets_at_home() {
         bot.err("await tab.act('Log in', {secrets: {password: 'hunter 2'}}); await tab.click(1)");
     shown.has("[missing_input]").has("It ended in").has("cua.getTab(").has("[needs_read]");
     assert_eq!(site.reports(), ["allowed", "false"]);
+}
+
+#[test]
+fn following_takes_no_advert_for_proof_no_older_question_for_ours_and_types_nothing_twice() {
+    let (site, models) = (Site::new(), Models::new());
+    site.page("/advert", "<p>Thank you for visiting</p>");
+    let html = format!(
+        "<input aria-label=Name><button onclick='alert(`Hello`)'>Greet</button><button onclick='report(confirm(`Erase all?`))'>Tidy</button><button onclick='window.open(`{}`)'>More</button>",
+        site.other_site_url("/advert")
+    );
+    let mut bot = site.open(&models.for_jev(&Setup::new()), &html);
+    let typing = [("operation", "TYPE"), ("field_for_0", "'Name'")];
+    models.script(&[&typing, &click("'Greet'"), &typing]);
+    bot.ok("await tab.act('Go', {text: 'hello'})");
+    assert_eq!(bot.value("tab.evaluate('document.querySelector(`input`).value')"), "hello");
+
+    bot.ok("await tab.getAXState(); await tab.click({label: 'Tidy'}); await tab.getAXState()");
+    bot.ok("await tab.act('Go', {confirm: true})").has("handoff [blocked]");
+    bot.ok("await (await tab.getJsDialog()).dismiss(); await tab.getAXState()");
+    assert_eq!(site.reports(), ["false"]);
+
+    models.clear().script(&[&click("'More'"), DONE]);
+    assert_eq!(bot.value("tab.act('Go', {expect: {text: 'Thank you'}})")["code"], "expect_failed");
+}
+
+#[test]
+fn a_drag_is_judged_by_both_its_ends() {
+    let (site, models, mut bot) = open(
+        "<body onmouseup='report(event.target.innerText)'><p><button>Slide to pay $49</button><p><button title=Delete>Zone</button><p><button>Notes</button><p><button>Shelf</button>",
+    );
+    let table = [
+        ("'Slide", "'Shelf'", "needs_confirmation"),
+        ("'Notes'", "'Zone'", "needs_confirmation"),
+        ("'Notes'", "'Shelf'", "max_steps"),
+    ];
+    for (from, to, code) in table {
+        models.clear().script(&[&[
+            ("operation", "DRAG"),
+            ("drag_target", from),
+            ("drop_target", to),
+        ]]);
+        assert_eq!(bot.value("tab.act('Move it', {maxSteps: 1})")["code"], code, "{from} {to}");
+    }
+    assert_eq!(site.reports(), ["Shelf"]);
+}
+
+#[test]
+fn text_is_kept_by_a_page_that_saves_on_blur_and_a_hidden_select_is_not_offered() {
+    let (site, models, mut bot) = open(
+        "<input aria-label=Name onchange='report(this.value)'><input type=date aria-label=Start onchange='report(this.value)'>
+        <select aria-label=Backing style='position: absolute; width: 1px; border: 0; padding: 0'><option>One</select>",
+    );
+    models.script(&[&[
+        ("operation", "TYPE"),
+        ("type_target", "'Name'"),
+        ("'Name'", "Ada"),
+        ("'Start'", "2027-03-05"),
+    ]]);
+    bot.ok("await tab.act('Ada starts on 5 March 2027', {maxSteps: 1}); await tab.getAXState()");
+    assert_eq!(site.reports(), ["Ada", "2027-03-05"]);
+    models.transcript().lacks("Backing");
 }

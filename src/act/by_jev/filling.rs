@@ -25,7 +25,9 @@ impl<'a> Answers<'a> {
         if operation == Operation::Type
             && let Some(moves) = self.placements().await?
         {
-            return Ok(self.and_submit(moves));
+            // Two texts claim one field, and no threshold would hold a chat model's guess back.
+            let is_guess = self.is_chat && self.confidence == 0.0;
+            return Ok(if is_guess { Proposal::NoMatch } else { self.and_submit(moves) });
         }
         let target = self.target(operation).await?;
         let chosen = self.named(&target.key);

@@ -3,6 +3,7 @@
 mod filling;
 
 use async_trait::async_trait;
+use serde_json::Value;
 
 use super::blanks::is_box;
 use super::decider::{Decider, Decision, Proposal};
@@ -15,7 +16,7 @@ use super::questions::{
 use crate::command::{Action, Click, Navigation};
 use crate::event::{Candidate, DecisionSource, Operation};
 use crate::failure::Result;
-use crate::jev::{Choice, Consultation, Jev, NONE, Questionnaire};
+use crate::jev::{Choice, Consultation, Item, Jev, NONE, Questionnaire};
 use crate::sync::Lock;
 use crate::ui::{Element, Key};
 
@@ -29,7 +30,13 @@ impl Decider for Jev {
         record: &Lock<Consultation>,
     ) -> Result<Option<Decision>> {
         let questions = Questionnaire::new(self, record, offer.state());
-        let mut answers = Answers { offer, questions, confidence: 1.0, candidates: Vec::new() };
+        let mut answers = Answers {
+            offer,
+            questions,
+            is_chat: self.is_chat(),
+            confidence: 1.0,
+            candidates: Vec::new(),
+        };
         let proposal = match &offer.goal.task {
             Task::Achieve => answers.next_step().await?,
             Task::Once(action) => answers.described_target(action).await?,
@@ -49,6 +56,7 @@ impl Decider for Jev {
 struct Answers<'a> {
     offer: &'a Offer<'a>,
     questions: Questionnaire<'a>,
+    is_chat: bool,
     confidence: f64,
     candidates: Vec<Candidate>,
 }
@@ -132,20 +140,15 @@ impl<'a> Answers<'a> {
         Ok(choice)
     }
 
-    /// Which element is best for `operation`: of the shortlist, or else of the rest.
+    /// Which element is best for `operation`.
     async fn target(&mut self, operation: Operation) -> Result<Choice> {
         let offer = self.offer;
         let id = format!("{operation}_target").to_lowercase();
         if self.questions.settled(&id).is_some_and(|choice| choice.key != NONE) {
             return self.questions.choice(&id).await;
         }
-        let (likely, rest) = offer.shortlist(offer.targets_of(operation));
-        let ask = |id: &str, among| offer.option_question(id, operation, offer.options(among));
-        let choice = self.questions.answer(ask(&id, &likely)).await?;
-        if choice.key != NONE || rest.is_empty() {
-            return Ok(choice);
-        }
-        self.questions.answer(ask(&format!("{id}__rest"), &rest)).await
+        let ask = |id: &str, options| offer.option_question(id, operation, options);
+        choose(&mut self.questions, offer, &id, offer.targets_of(operation), ask).await
     }
 
     /// The chosen element, on which the decision now rests.
@@ -189,7 +192,8 @@ impl<'a> Answers<'a> {
         let Some(dragged) = self.take(&choice) else { return Ok(None) };
         let mut places = offer.places();
         places.retain(|place| place.index != dragged.index);
-        let choice = self.questions.answer(offer.drop_question(dragged, &places)).await?;
+        let ask = |id: &str, options| offer.drop_question(id, dragged, options);
+        let choice = choose(&mut self.questions, offer, "drop_target", places, ask).await?;
         self.doubt(choice.confidence);
         Ok(self.named(&choice.key).map(|place| Move::drag(dragged, place)))
     }
@@ -215,6 +219,22 @@ impl<'a> Answers<'a> {
             Err(argument) => Proposal::NeedsArgument { tool: name, argument },
         })
     }
+}
+
+/// A choice among `elements`: of the shortlist, or else of the rest. `ask` words the question.
+pub(super) async fn choose<'a>(
+    questions: &mut Questionnaire<'_>,
+    offer: &Offer<'a>,
+    id: &str,
+    elements: Vec<&'a Element>,
+    ask: impl Fn(&str, Vec<(String, Value)>) -> Item,
+) -> Result<Choice> {
+    let (likely, rest) = offer.shortlist(elements);
+    let choice = questions.answer(ask(id, offer.options(&likely))).await?;
+    if choice.key != NONE || rest.is_empty() {
+        return Ok(choice);
+    }
+    questions.answer(ask(&format!("{id}__rest"), offer.options(&rest))).await
 }
 
 /// A picture and a title often lead to one page. So do "Show" and "Delete", which are not alike.

@@ -13,7 +13,7 @@ use self::surroundings::Surroundings;
 use super::origin::ModelChoice;
 use super::plan::Plan;
 use crate::command::Navigation;
-use crate::surface::Input;
+use crate::surface::{Input, Spot};
 use crate::ui::text::quote_short;
 use crate::ui::{Chord, DialogKind, Element, Key, Maskable, Masker, Role, Snapshot};
 
@@ -113,7 +113,9 @@ fn of_input(input: Input<'_>, snapshot: &Snapshot) -> Option<Commitment> {
                 .then(|| Commitment::Question(dialog.message.clone()))
         }
         Input::Evaluate(..) | Input::Choose(..) => Some(Commitment::Script),
-        Input::Drag { to, .. } => of_words(&to.element()?.label),
+        // Either end may say what is at stake: "Slide to pay", or a bin.
+        Input::Drag { from, to, .. } => ([to, from].into_iter().filter_map(Spot::element))
+            .find_map(|end| of_words(&end.label).or_else(|| of_press(end, snapshot))),
         Input::Hover(_)
         | Input::Scroll { .. }
         | Input::Select(..)

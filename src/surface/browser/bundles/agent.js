@@ -1816,6 +1816,7 @@ ${role === "link" ? subject.getAttribute("href") : ""}`;
     return chosen() === before;
   }
   async function choose(id, choices) {
+    await leaveFieldFor(id);
     const { subject } = resolve(id);
     if (!(subject instanceof HTMLSelectElement))
       throw new Refusal("badQuery", "it is no select. Click it, and then its option");
@@ -1833,6 +1834,7 @@ ${role === "link" ? subject.getAttribute("href") : ""}`;
     return [values, await select(subject, wanted)];
   }
   async function assign(id, values) {
+    await leaveFieldFor(id);
     const [{ subject }, [value]] = [ensureUsable(id), values];
     ensureNoDialogOver(subject, true);
     if (subject instanceof HTMLSelectElement) {
@@ -1862,6 +1864,14 @@ ${role === "link" ? subject.getAttribute("href") : ""}`;
     if (roleOf(subject) === "select" || roleOf(subject) === "slider")
       throw new Refusal("notSettable", "it is a custom control");
     return null;
+  }
+  async function leaveFieldFor(id) {
+    const [{ subject }, field] = [resolve(id), activeElement()];
+    const isAssigned = subject instanceof HTMLSelectElement || subject instanceof HTMLInputElement && ASSIGNED_TYPES.has(subject.type);
+    if (!isAssigned || field === subject || !(field instanceof HTMLElement)) return;
+    if (!editedFields.has(field)) return;
+    field.blur();
+    await reaction();
   }
   function announce(control) {
     noteOwnEdit(control);

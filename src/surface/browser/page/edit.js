@@ -5,7 +5,7 @@ import { activeElement, clean } from "./dom.js";
 import { editorOf, selectedCode } from "./editors.js";
 import { ensureUsable, idOfFrame, resolve } from "./entries.js";
 import { arm, disarm, heardEvents } from "./guard.js";
-import { noteOwnEdit } from "./records.js";
+import { editedFields, noteOwnEdit } from "./records.js";
 import { Refusal } from "./refusal.js";
 import { choicesOf, roleOf, shownValue } from "./semantics.js";
 import { nextTask, reaction, twoFrames } from "./timing.js";
@@ -274,6 +274,7 @@ async function select(control, wanted) {
  * @param {Choice[]} choices
  */
 export async function choose(id, choices) {
+  await leaveFieldFor(id);
   const { subject } = resolve(id);
   if (!(subject instanceof HTMLSelectElement))
     throw new Refusal("badQuery", "it is no select. Click it, and then its option");
@@ -304,6 +305,7 @@ export async function choose(id, choices) {
  * @param {string[]} values Only a multiple select takes other than one.
  */
 export async function assign(id, values) {
+  await leaveFieldFor(id);
   const [{ subject }, [value]] = [ensureUsable(id), values];
   ensureNoDialogOver(subject, true);
   if (subject instanceof HTMLSelectElement) {
@@ -336,6 +338,21 @@ export async function assign(id, values) {
   if (roleOf(subject) === "select" || roleOf(subject) === "slider")
     throw new Refusal("notSettable", "it is a custom control");
   return null;
+}
+
+/**
+ * Assigning a value moves no focus, and many pages keep what was typed only when its field is left.
+ * @param {number} id The control that is about to be assigned to.
+ */
+async function leaveFieldFor(id) {
+  const [{ subject }, field] = [resolve(id), activeElement()];
+  const isAssigned =
+    subject instanceof HTMLSelectElement ||
+    (subject instanceof HTMLInputElement && ASSIGNED_TYPES.has(subject.type));
+  if (!isAssigned || field === subject || !(field instanceof HTMLElement)) return;
+  if (!editedFields.has(field)) return;
+  field.blur();
+  await reaction();
 }
 
 /**
