@@ -27,8 +27,10 @@ mod passages;
 mod progress;
 mod questions;
 mod ranking;
+mod reveal;
 mod scrolls;
 mod spans;
+mod state;
 mod step_loop;
 #[cfg(test)]
 mod tests;

@@ -10,9 +10,6 @@ use crate::ui::text::{prefix, quote_short};
 use crate::ui::{Element, Role};
 
 const LABEL_CHARS: usize = 120;
-/// How far from a field its caption is looked for: in elements, and in points.
-const CAPTION_REACH: usize = 4;
-const CAPTION_GAP: f64 = 40.0;
 
 pub struct Names<'a> {
     progress: &'a Progress,
@@ -46,7 +43,9 @@ impl<'a> Names<'a> {
                     let place = names.twins.entry((role, label)).or_default();
                     *place += 1;
                     let group = groups.last().map_or(heading, |group| &group.label);
-                    let preceding = caption_of(at, elements).unwrap_or(preceding);
+                    let preceding = caption_after(at, elements)
+                        .filter(|_| preceding.is_empty())
+                        .unwrap_or(preceding);
                     names.neighbours.insert(*index, Neighbours { group, preceding, place: *place });
                 }
             } else if role.is_text() {
@@ -111,20 +110,9 @@ impl<'a> Names<'a> {
     }
 }
 
-/// The text just left of or above a field of an app, whose tree may list a caption after its field.
-fn caption_of<'a>(at: usize, elements: &[&'a Element]) -> Option<&'a str> {
-    let field = Some(elements[at]).filter(|it| it.site.is_none() && it.role.holds_value())?.frame?;
-    let gap = |text: &&'a Element| {
-        let frame = text.frame.filter(|_| text.role.is_text())?;
-        let is_level = (field.y..field.y + field.height).contains(&(frame.y + frame.height / 2.0));
-        let is_over = frame.x < field.x + field.width && field.x < frame.x + frame.width;
-        let gap = match is_level {
-            true => field.x - frame.x - frame.width,
-            false if is_over => field.y - frame.y - frame.height,
-            false => return None,
-        };
-        (0.0..=CAPTION_GAP).contains(&gap).then_some((!is_level, text.label.as_str()))
-    };
-    let around = at.saturating_sub(CAPTION_REACH)..elements.len().min(at + 1 + CAPTION_REACH);
-    elements[around].iter().filter_map(gap).min_by_key(|(is_above, _)| *is_above).map(|it| it.1)
+/// GTK may list a field before its caption. With no text before the field, that can be no other's.
+fn caption_after<'a>(at: usize, elements: &[&'a Element]) -> Option<&'a str> {
+    let is_native_field = elements[at].site.is_none() && elements[at].role.is_editable();
+    let next = elements.get(at + 1).filter(|it| is_native_field && it.role.is_text())?;
+    next.label.ends_with(':').then_some(&next.label)
 }

@@ -1,15 +1,10 @@
 //! One step as one request: the operation, and speculatively everything it could need.
 
-use std::collections::HashSet;
-
 use serde_json::{Value, json};
 
 use super::blanks::{is_drop_down, takes_text};
-use super::describe::{lines, page, text_within};
 use super::given::GivenText;
-use super::goal::{PlanContext, Task};
 use super::offer::Offer;
-use super::ranking::{Ranked, Ranking};
 use super::tools::{self, Argument};
 use crate::event::Operation;
 use crate::jev::{Item, NONE, Question};
@@ -26,12 +21,6 @@ pub const TOOL: &str = "tool";
 pub const RISK: &str = "risk";
 pub const SUBMIT: &str = "submit";
 
-const RECENT_STEPS: usize = 10;
-const TEXT_BYTES: usize = 6000;
-const CONTROL_BYTES: usize = 6000;
-/// A longer list is cut to those that the goal's words favour. The rest are asked about only if
-/// none of those will do.
-const SHORTLIST_BYTES: usize = 7000;
 /// What may be spent on the questions of a small form or a few tools, before they are needed.
 const SPECULATIVE_BYTES: usize = 8000;
 const SPECULATIVE_CONTROLS: usize = 8;
@@ -117,68 +106,6 @@ pub fn option_label(key: &str, description: &Value) -> String {
 }
 
 impl<'a> Offer<'a> {
-    pub fn state(&self) -> Value {
-        let usable: Vec<_> = self.elements.iter().copied().filter(|it| it.is_usable()).collect();
-        let text = text_within(&self.goal.instruction, &lines(&self.elements), TEXT_BYTES);
-        let listed = self.described_within(&self.rank(&usable), &usable, CONTROL_BYTES);
-        let unlisted = usable.len() - listed.len();
-        let mut state = json!({
-            "page": page(self.snapshot, text),
-            "elements": Vec::from_iter(listed.into_iter().map(|(_, description)| description)),
-        });
-        if unlisted > 0 {
-            state["elements_not_listed"] = unlisted.into();
-        }
-        if let Some(dialog) = self.elements.iter().rfind(|it| it.role == Role::Sheet) {
-            state["open_dialog"] = prefix(&dialog.label, 200).into();
-        }
-        if matches!(self.goal.task, Task::Achieve) {
-            let own = self.progress.history.iter().map(|step| step.recollection());
-            let mut steps: Vec<_> = self.goal.earlier_steps.iter().cloned().chain(own).collect();
-            state["recent_actions"] =
-                steps.split_off(steps.len().saturating_sub(RECENT_STEPS)).into();
-            state["text_values"] =
-                (0..self.goal.texts.len()).map(|given| self.describe_given(given)).collect();
-        }
-        if self.goal.plan != PlanContext::default() {
-            state["plan"] = json!(self.goal.plan);
-        }
-        state
-    }
-
-    fn rank(&self, elements: &[&Element]) -> Ranking {
-        let ranked: Vec<_> = elements.iter().map(|element| Ranked::element(element)).collect();
-        Ranking::new(&self.goal.instruction, &ranked)
-    }
-
-    fn described_within(
-        &self,
-        ranking: &Ranking,
-        elements: &[&Element],
-        budget: usize,
-    ) -> Vec<(usize, Value)> {
-        ranking.within(budget, |at| {
-            let description = self.names.describe(elements[at]);
-            let size = description.to_string().len() + 1;
-            (description, size)
-        })
-    }
-
-    pub fn options(&self, elements: &[&Element]) -> Vec<(String, Value)> {
-        elements.iter().map(|it| (it.index.to_string(), self.names.describe(it))).collect()
-    }
-
-    /// The likeliest of `elements`, and the rest. Where the goal's words favour none, all are likely.
-    pub fn shortlist(&self, elements: Vec<&'a Element>) -> (Vec<&'a Element>, Vec<&'a Element>) {
-        let ranking = self.rank(&elements);
-        if !ranking.is_telling {
-            return (elements, Vec::new());
-        }
-        let kept = self.described_within(&ranking, &elements, SHORTLIST_BYTES);
-        let kept: HashSet<u64> = kept.iter().map(|(at, _)| elements[*at].index).collect();
-        elements.into_iter().partition(|element| kept.contains(&element.index))
-    }
-
     /// What an operation that is aimed at an element could be aimed at.
     pub fn targets_of(&self, operation: Operation) -> Vec<&'a Element> {
         let among = |all: &[&'a Element], suits: fn(&Element) -> bool| {
@@ -191,16 +118,6 @@ impl<'a> Offer<'a> {
             Operation::Hover | Operation::Drag => self.places(),
             _ => Vec::new(),
         }
-    }
-
-    fn describe_given(&self, given: usize) -> Value {
-        let given = &self.goal.texts[given];
-        let text =
-            if given.is_secret() { "(a secret, withheld)" } else { prefix(&given.shown, 100) };
-        given
-            .name
-            .as_ref()
-            .map_or_else(|| text.into(), |name| json!({"name": prefix(name, 60), "text": text}))
     }
 
     /// A choice among `options` that can also be declined.

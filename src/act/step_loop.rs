@@ -1,6 +1,5 @@
 //! The loop: read, decide, and give the executor a command, until there is an [`Ending`].
 
-use std::collections::HashSet;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -8,7 +7,6 @@ use std::time::{Duration, Instant};
 use super::change;
 use super::consent::{Concern, execute_with_consent};
 use super::decider::{Decision, Proposal};
-use super::describe::showing;
 use super::ending::{Ending, Status};
 use super::given::GivenText;
 use super::goal::{Goal, Task};
@@ -18,6 +16,7 @@ use super::offer::Offer;
 use super::outcome::Outcome;
 use super::participants::Participants;
 use super::progress::Progress;
+use super::reveal::Reveal;
 use crate::command::{Action, Command, Delivery, HandleId, Receipt, Target};
 use crate::error::Code;
 use crate::event::{Candidate, DecisionSource, Event, Evidence, Operation, Step, Turn};
@@ -26,13 +25,11 @@ use crate::failure::{Cause, Failure, Result, fault};
 use crate::jev::{Consultation, Usage};
 use crate::sync::Lock;
 use crate::ui::text::quote_short;
-use crate::ui::{Element, Finding, Role, Snapshot};
+use crate::ui::{Element, Finding, Snapshot};
 
 const MAX_WAITS: u32 = 5;
 /// Each wait in a row is this much longer than the last.
 const WAIT: Duration = Duration::from_millis(300);
-/// Suggestions and submenus are commonly put off for 300 ms, and may then be fetched.
-const REVEAL_LAG: Duration = Duration::from_millis(800);
 /// How long `expect` may lag behind the last input.
 const EXPECT_LAG: Duration = Duration::from_millis(800);
 
@@ -233,33 +230,16 @@ impl Loop<'_> {
         Continue(())
     }
 
-    /// Waits for what a step can be expected to bring up: a field's suggestions, a submenu or a
-    /// section's content. True if it came, since going on to another field would close it.
+    /// Waits for what a step can be expected to bring up. True if it came, since going on to another
+    /// field would close it.
     async fn brought_up_more(&mut self, done: &Move, before: &Snapshot) -> Flow<bool> {
-        let field = done.typed_field();
-        let limit = match (&done.action, &done.element) {
-            _ if matches!(self.goal.task, Task::Once(_)) => return Continue(false),
-            // The executor has waited for a combo box's list, to choose from it.
-            _ if field.is_some_and(|field| field.role == Role::ComboBox) => Duration::ZERO,
-            _ if field.is_some_and(|field| field.suggests) => REVEAL_LAG,
-            (Action::Hover, _) => REVEAL_LAG,
-            (Action::Click(_), Some(opener)) if opener.expanded == Some(false) => REVEAL_LAG,
-            _ => return Continue(false),
+        let is_followed = matches!(self.goal.task, Task::Achieve);
+        let Some(reveal) = Reveal::after(done, before).filter(|_| is_followed) else {
+            return Continue(false);
         };
-        let known: HashSet<_> = showing(before).map(|element| element.index).collect();
-        let counts = |it: &Element| match field {
-            // Once an entry has been chosen, what is new is only that choice.
-            Some(field) if field.role == Role::ComboBox => it.is_offered,
-            // Typing also brings up such things as a button that clears the field.
-            Some(_) => it.is_usable() && it.role != Role::Button,
-            None => true,
-        };
-        let has_more = |now: &Snapshot| {
-            let has_new = showing(now).any(|it| !known.contains(&it.index) && counts(it));
-            Ok((has_new || now.degraded.is_some()).then_some(()))
-        };
+        let has_come = |now: &Snapshot| Ok(reveal.has_come(now).then_some(()));
         // A read that fails here fails again in the next look, which reports it.
-        Continue(!matches!(self.view()?.poll(limit, has_more).await, Ok(None)))
+        Continue(!matches!(self.view()?.poll(reveal.limit, has_come).await, Ok(None)))
     }
 
     /// The screenshot for a report is taken while the model is answering, when it costs nothing.

@@ -15,6 +15,7 @@ use super::text::shortened;
 
 /// How many elements away a twin's own text may be.
 const REACH: usize = 16;
+/// A named group with fewer elements than this is a card. A larger one may be named after its document.
 const CARD_ELEMENTS: usize = 40;
 const ROW_TEXT_CHARS: usize = 200;
 const REMEMBERED_GROUPS: usize = 100_000;
@@ -52,15 +53,9 @@ impl Identifier {
             let ancestry = parents[i].map(|parent| lineages[parent]);
             let row = rows[i].map(|row| row..row + 1 + elements[row].descendants);
             let text = rows[i].and_then(|row| row_texts.get(&row));
-            let count = elements.len();
             let element = &mut elements[i];
             let fixed = text.map(|text| text.fixed);
-            lineages.push(hash_of((
-                ancestry,
-                &element.role,
-                name_of_content(element, count),
-                fixed,
-            )));
+            lineages.push(hash_of((ancestry, &element.role, name_of_content(element), fixed)));
             let is_root = element.role == Role::Window;
             let label = if element.label_may_be_value || is_root { "" } else { &element.label };
             let label = if element.label.is_empty() { &element.id } else { label };
@@ -127,6 +122,12 @@ impl Identifier {
                 named.push((i, hash_of((&context, name)), context, row));
             }
         }
+        // A control that has never had a twin still belongs to the one whom its card names.
+        let lone = (0..elements.len()).filter(|&i| !is_twin[i] && elements[i].is_control());
+        let cards: Vec<_> = lone.filter_map(|i| Some((i, hash_of(scene.card_name(i)?)))).collect();
+        for (i, card) in cards {
+            elements[i].identity = hash_of((elements[i].identity, card));
+        }
         for (i, surroundings, context, row) in named {
             let element = &mut elements[i];
             element.identity = hash_of((element.identity, surroundings));
@@ -139,12 +140,10 @@ impl Identifier {
     }
 }
 
-/// The label of an ancestor whose content is other content when the label differs: a tab, a sheet,
-/// a menu or a card. The mark of unsaved changes is left out. Any other ancestor is merely renamed.
-fn name_of_content(ancestor: &Element, count: usize) -> &str {
+/// The label of an ancestor whose content is other content when the label differs: a tab, a sheet
+/// or a menu. The mark of unsaved changes is left out. Any other ancestor is merely renamed.
+fn name_of_content(ancestor: &Element) -> &str {
     match ancestor.role {
-        // A group that holds much or all of the window is often named after its document.
-        Role::Group if ancestor.descendants < CARD_ELEMENTS.min(count - 1) => &ancestor.label,
         Role::Tab | Role::Sheet | Role::MenuBarItem | Role::MenuItem => {
             ancestor.label.trim_matches(['*', '•', '●', ' '])
         }
@@ -237,6 +236,12 @@ impl<'a> Scene<'a> {
         let groups = ancestors.map(|i| &self.elements[i]).filter(|own| own.role != Role::Window);
         let mut labels = groups.map(|group| group.label.as_str());
         labels.find(|label| !label.is_empty()).unwrap_or_default()
+    }
+
+    fn card_name(&self, control: usize) -> Option<&str> {
+        let ancestors = std::iter::successors(self.parents[control], |&i| self.parents[i]);
+        let named = ancestors.map(|i| &self.elements[i]).find(|it| !it.label.is_empty())?;
+        (named.role == Role::Group && named.descendants < CARD_ELEMENTS).then_some(&named.label)
     }
 
     /// Whether the element is a status bar or the text in one.
