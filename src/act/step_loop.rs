@@ -79,6 +79,12 @@ fn or_end<T>(result: Result<T>) -> Flow<T> {
     result.map_or_else(|failure| Break(Ending::Failed(failure)), Continue)
 }
 
+/// An app's dialog loses its controls a moment before it goes.
+fn may_be_closing(before: &Snapshot, now: &Snapshot) -> bool {
+    let has_controls = |snapshot: &Snapshot| snapshot.elements.iter().any(Element::is_usable);
+    now.window.is_some() && has_controls(before) && !has_controls(now)
+}
+
 struct Loop<'a> {
     executor: &'a mut Executor,
     handle: &'a HandleId,
@@ -121,6 +127,10 @@ impl Loop<'_> {
             self.step_started = Instant::now();
             let before = snapshot;
             snapshot = self.look().await?;
+            if may_be_closing(&before, &snapshot) {
+                tokio::time::sleep(WAIT).await;
+                snapshot = self.look().await?;
+            }
             if let Some(step) = self.progress.history.last_mut().filter(|it| it.receipt.is_some()) {
                 step.change = Some(change::between(&before, &snapshot));
             }
