@@ -38,8 +38,8 @@ mod endings;
 mod faults;
 #[cfg(target_os = "linux")]
 mod native;
-#[cfg(target_os = "linux")]
 mod offers;
+#[cfg(target_os = "linux")]
 mod office;
 #[cfg(target_os = "linux")]
 mod outside_judge;
