@@ -10,15 +10,15 @@ use crate::support::{Bot, Models, Pick, Setup, Site, Text, answer, checkout, pau
 
 const BUTTONS: &str =
     "<button onclick='report(`Red`)'>Red</button><button onclick='report(`Blue`)'>Blue</button>";
-const DONE: &[Pick] = &[("operation", "DONE")];
+pub const DONE: &[Pick] = &[("operation", "DONE")];
 
-fn open(html: &str) -> (Site, Models, Bot) {
+pub fn open(html: &str) -> (Site, Models, Bot) {
     let (site, models) = (Site::new(), Models::new());
     let bot = site.open(&models.for_jev(&Setup::new()), html);
     (site, models, bot)
 }
 
-fn click(label: &'static str) -> [Pick; 2] {
+pub fn click(label: &'static str) -> [Pick; 2] {
     [("operation", "CLICK"), ("click_target", label)]
 }
 

@@ -3,19 +3,8 @@
 use serde_json::{Value, json};
 use wiremock::ResponseTemplate;
 
-use crate::support::{Bot, Models, Pick, Setup, Site, Text, answer};
-
-const DONE: &[Pick] = &[("operation", "DONE")];
-
-fn open(html: &str) -> (Site, Models, Bot) {
-    let (site, models) = (Site::new(), Models::new());
-    let bot = site.open(&models.for_jev(&Setup::new()), html);
-    (site, models, bot)
-}
-
-fn click(label: &'static str) -> [Pick; 2] {
-    [("operation", "CLICK"), ("click_target", label)]
-}
+use crate::act::{DONE, click, open};
+use crate::support::{Models, Setup, Site, Text, answer};
 
 /// The bytes of the first request, and its state as text.
 fn first_request(models: &Models) -> (usize, String) {

@@ -29,12 +29,20 @@ struct Focus {
     used: Instant,
     /// We selected text or placed the caret there, which focusing it again would undo.
     has_selection: bool,
+    /// Our last input here was an insert, which leaves nothing selected.
+    follows_insert: bool,
     is_doubted: bool,
 }
 
 impl Focus {
     fn on(field: &Element) -> Self {
-        Self { index: field.index, used: Instant::now(), has_selection: false, is_doubted: false }
+        Self {
+            index: field.index,
+            used: Instant::now(),
+            has_selection: false,
+            follows_insert: false,
+            is_doubted: false,
+        }
     }
 }
 
@@ -56,6 +64,17 @@ impl Keyboard {
     /// Our own keys have selected text in `field`, or placed the caret there.
     pub fn note_selection(&self, field: &Element) {
         *self.focused.lock() = Some(Focus { has_selection: true, ..Focus::on(field) });
+    }
+
+    pub fn note_insert(&self, field: &Element) {
+        if let Some(focus) = self.focused.lock().as_mut().filter(|it| it.index == field.index) {
+            focus.follows_insert = true;
+        }
+    }
+
+    /// Whether anything may have been selected in the focused field since our last insert.
+    pub fn may_have_selection(&self) -> bool {
+        self.focused.lock().is_none_or(|focus| !focus.follows_insert || focus.is_doubted)
     }
 
     /// The user or the app may move the focus at any time, but a caller who named no field means
@@ -179,6 +198,9 @@ impl Keyboard {
         chord: Chord,
         foreground: bool,
     ) -> Delivery {
+        if let Some(focus) = &mut *self.focused.lock() {
+            focus.follows_insert = false;
+        }
         let modifiers = self.link.modifier_names(chord.modifiers);
         // In the background no key reaches an app's menus, but `hotkey` runs the item instead.
         // It would click a web field to focus it, which drops the selection.

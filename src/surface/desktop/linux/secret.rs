@@ -34,9 +34,11 @@ pub async fn add(
     let text = or_refuse!(insertable(parts, field, secret));
     // Focusing puts the caret at the end, where the driver itself would select all.
     let to_focus = Some(field).filter(|field| !parts.reader.is_still_empty(field));
+    let may_have_selection = parts.keyboard.may_have_selection();
     let mut focusing = first_part!(parts.keyboard.focus(to_focus, foreground).await);
-    // A field that already had the focus may have a selection, which an insert would keep.
-    if to_focus.is_some() && !focusing.attempted {
+    // A field that already had the focus may have a selection, which an insert would keep. Keys
+    // can stray into an app that takes the focus, so they are sent only then.
+    if to_focus.is_some() && !focusing.attempted && may_have_selection {
         let keys = [Key::Space, Key::Backspace].map(Chord::plain);
         focusing = first_part!(parts.keyboard.press_all(to_focus, keys, foreground).await);
     }
@@ -86,5 +88,6 @@ async fn insert(parts: &Parts, field: &Element, text: &str, typed: Typed<'_>) ->
         let reason = "the driver missed the field, and may have typed into another of this app";
         return receipt.revised(Receipt::partial(reason)).into();
     }
+    parts.keyboard.note_insert(field);
     parts.read_back(receipt, Some(field), typed, &before).await.into()
 }
