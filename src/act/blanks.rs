@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 use serde_json::{Value, json};
 
 use super::formats::{Format, Reading};
+use super::kinds::{is_box, is_drop_down, takes_text};
 use super::moves::Move;
 use super::offer::Offer;
 use crate::executor::is_search;
@@ -24,18 +25,6 @@ pub struct Blank<'a> {
     /// One entry of a multiple select, each of which is a blank of its own.
     pub entry: Option<(usize, &'a str)>,
     pub values: Vec<Reading>,
-}
-
-pub fn takes_text(field: &Element) -> bool {
-    (field.role.is_editable() || field.role == Role::Slider) && !field.readonly
-}
-
-pub fn is_drop_down(element: &Element) -> bool {
-    element.role == Role::PopUpButton || (!element.options.is_empty() && !takes_text(element))
-}
-
-pub fn is_box(element: &Element) -> bool {
-    element.role.is_check_box_or_radio() && element.checked.is_some()
 }
 
 /// The entries of a multiple select that are selected now.

@@ -16,6 +16,7 @@ mod following;
 mod formats;
 mod given;
 mod goal;
+mod kinds;
 mod memory;
 mod moves;
 mod naming;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
-use super::offer::is_handle;
+use super::kinds::is_handle;
 use super::progress::Progress;
 use crate::ui::text::{prefix, quote_short};
 use crate::ui::{Element, Role};

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 
 use indexmap::IndexSet;
 
-use super::blanks::{is_box, is_drop_down, takes_text};
 use super::describe::showing;
 use super::formats::Format;
 use super::given::GivenText;
 use super::goal::{Goal, Task};
+use super::kinds::{is_box, is_drop_down, is_handle, takes_text};
 use super::naming::Names;
 use super::progress::Progress;
 use super::scrolls::{Scroll, scrolls};
@@ -171,12 +171,6 @@ fn is_backing(element: &Element) -> bool {
     matches!(element.role, Role::PopUpButton | Role::TextField)
         && element.site.is_some()
         && element.frame.is_some_and(|frame| frame.width.min(frame.height) <= 1.0)
-}
-
-/// A slider's handle often has no role, and only takes the focus.
-pub fn is_handle(element: &Element) -> bool {
-    element.role == Role::Slider
-        || (element.role == Role::Group && (element.label.is_empty() || element.label_is_guess))
 }
 
 /// Whether a description of this action's target could mean this element, were it enabled.

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::blanks::{is_drop_down, takes_text};
 use super::given::GivenText;
+use super::kinds::{is_drop_down, takes_text};
 use super::offer::Offer;
 use super::tools::{self, Argument};
 use crate::event::Operation;

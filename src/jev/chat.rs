@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-use super::client::Chooser;
+use super::chooser::Chooser;
 use super::http::{Provider, RetryPolicy};
 use super::question::{Question, Request};
 use super::record::Usage;

@@ -4,11 +4,9 @@ use std::io::Write;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use async_trait::async_trait;
-use serde_json::Value;
-
 use super::answer::{self, Answer, Answers};
 use super::chat::Chat;
+use super::chooser::Chooser;
 use super::http::{Provider, RetryPolicy};
 use super::question::Request;
 use super::record::{Consultation, Exchange, Usage};
@@ -18,27 +16,6 @@ use crate::sync::Lock;
 use crate::ui::{Masker, Outside};
 
 const WARM_EVERY: Duration = Duration::from_secs(120);
-
-/// A System One service, or a replacement for one.
-#[async_trait]
-pub trait Chooser: Send + Sync {
-    /// Returns the response's body. The caller validates it.
-    async fn choose(&self, request: &Request) -> crate::error::Result<Value>;
-
-    /// A hint that a request may soon follow.
-    async fn warm(&self) {}
-}
-
-#[async_trait]
-impl Chooser for Provider {
-    async fn choose(&self, request: &Request) -> crate::error::Result<Value> {
-        Ok(self.post(serde_json::to_value(request).expect("requests are plain data")).await?)
-    }
-
-    async fn warm(&self) {
-        Provider::warm(self).await;
-    }
-}
 
 #[derive(Clone)]
 pub struct Jev {

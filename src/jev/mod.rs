@@ -2,6 +2,7 @@
 
 mod answer;
 mod chat;
+mod chooser;
 mod client;
 pub mod http;
 mod question;
@@ -10,7 +11,8 @@ mod record;
 
 pub use answer::Choice;
 pub use chat::{Chat, Prompt, Reply};
-pub use client::{Chooser, Jev};
+pub use chooser::Chooser;
+pub use client::Jev;
 pub use question::{Question, Request};
 pub use questionnaire::{Item, NONE, Questionnaire};
 pub use record::{Consultation, Exchange, Poll, Usage};

@@ -1,9 +1,10 @@
 //! Filling in a form: every field, drop-down and checkbox that the model is sure of, at once.
 
-use super::{Answers, numbered};
-use crate::act::blanks::{Blank, FROM_PAGE, takes_text};
+use super::answers::{Answers, numbered};
+use crate::act::blanks::{Blank, FROM_PAGE};
 use crate::act::decider::Proposal;
 use crate::act::formats::Format;
+use crate::act::kinds::takes_text;
 use crate::act::moves::Move;
 use crate::act::passages::{part_question, parts, passage_question, passages};
 use crate::act::questions::{SUBMIT, takes_return};

@@ -1,13 +1,15 @@
 //! The decider that asks Jev, or a chat model in its place.
 
+mod answers;
 mod filling;
 
 use async_trait::async_trait;
 use serde_json::Value;
 
-use super::blanks::is_box;
+use self::answers::{Answers, number_in, numbered};
 use super::decider::{Decider, Decision, Proposal};
 use super::goal::Task;
+use super::kinds::is_box;
 use super::moves::Move;
 use super::offer::Offer;
 use super::questions::{
@@ -50,15 +52,6 @@ impl Decider for Jev {
         let source = if self.is_chat() { DecisionSource::Chat } else { DecisionSource::Jev };
         Ok(Some(Decision { proposal, source, confidence, risk, candidates }))
     }
-}
-
-/// The answers about one offer, as they are asked for and taken.
-struct Answers<'a> {
-    offer: &'a Offer<'a>,
-    questions: Questionnaire<'a>,
-    is_chat: bool,
-    confidence: f64,
-    candidates: Vec<Candidate>,
 }
 
 impl<'a> Answers<'a> {
@@ -245,15 +238,6 @@ fn is_same_link((one, other): (&Element, &Element)) -> bool {
         && one.url.is_some()
         && one.url == other.url
         && (covers(one, other) || covers(other, one))
-}
-
-/// The position that a key such as "t3" stands for.
-fn number_in(key: &str) -> Option<usize> {
-    key.get(1..)?.parse().ok()
-}
-
-fn numbered<'a, T>(key: &str, items: &'a [T]) -> Option<&'a T> {
-    items.get(number_in(key)?)
 }
 
 fn only(chosen: Option<Move>) -> Proposal {
