@@ -19,7 +19,6 @@ def starting(text: str) -> re.Pattern:
 @solves("email-inbox", "email-inbox-delete", "email-inbox-important", commits=True)
 @solves("email-inbox-forward", "email-inbox-reply", "email-inbox-noscroll", commits=True)
 @solves("email-inbox-star-reply", "email-inbox-forward-nl", commits=True)
-@solves("email-inbox-forward-nl-turk", commits=True)
 def mail(page: Page) -> Intent:
     sender = next(filter(None, page.words(SENDER)))
     for icon in ("trash", "star"):
@@ -34,8 +33,10 @@ def mail(page: Page) -> Intent:
     if is_reply:
         fills = {Like(role="textarea"): page.quoted[0]}
     else:
-        names = re.findall(r"\b[A-Z][a-z][\w-]*", page.goal[1:])
-        fills = {FIELD: [name for name in names if name != sender][-1]}
+        # A capital at the start of a sentence marks a name only before one of these verbs.
+        names = re.findall(r"(?<=[\w,] )[A-Z][a-z][\w-]*|^\S+(?= wants| is | needs)", page.goal)
+        (recipient,) = {*names} - {sender}
+        fills = {FIELD: recipient}
     return page.fill(fills) or click(re.compile("send"))
 
 
