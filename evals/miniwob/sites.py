@@ -9,7 +9,7 @@ from .forms import FIELD, pick_date
 from .listing import solves
 
 # Each way of asking for a forward names the sender after one of these, or with an apostrophe.
-SENDER = r"(?:\b(?:by|from|of) ([A-Z][\w-]+)|([A-Z][\w-]+)(?:'s| sent| wrote))"
+SENDER = r"(?:\b(?:by|from|of) ([A-Z][\w-]+)|([A-Z][\w-]+)(?:'s| sent| wrote| wants his))"
 
 
 def starting(text: str) -> re.Pattern:
