@@ -22,7 +22,9 @@ REASONS = {
     "It needs a part of a text to be selected, which is not offered.": """
         highlight-text highlight-text-2 text-editor""",
     "It needs a sense of language, which the oracle has not. A model can do it.": """
-        click-checkboxes-soft email-inbox-forward-nl-turk email-inbox-nl-turk""",
+        click-checkboxes-soft email-inbox-nl-turk""",
+    "Some of its goals swap sender and recipient, so that doing as they say is judged wrong.": """
+        email-inbox-forward-nl-turk""",
 }
 LEFT_OUT = {name: reason for reason, names in REASONS.items() for name in names.split()}
 
