@@ -1,6 +1,6 @@
 //! What a step changed, in a line, since a model can't see the window before it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::describe::showing;
 use crate::ui::text::quote_short;
@@ -13,7 +13,7 @@ pub fn between(before: &Snapshot, after: &Snapshot) -> String {
     if let Some(dialog) = &after.dialog {
         return format!("a dialog opened: {}", quote_short(&dialog.message, 200));
     }
-    if !after.opened.is_empty() && after.opened.len() > before.opened.len() {
+    if after.opened.len() > before.opened.len() {
         return "another window opened".into();
     }
     let page = |snapshot: &Snapshot| snapshot.url.as_ref()?.split('#').next().map(str::to_owned);
@@ -33,7 +33,7 @@ pub fn between(before: &Snapshot, after: &Snapshot) -> String {
 
 /// Twins count, so that one more row of the same words is a change.
 fn only_in<'a>(snapshot: &'a Snapshot, other: &Snapshot) -> Vec<&'a Element> {
-    let mut unmatched = std::collections::HashMap::<u64, isize>::new();
+    let mut unmatched = HashMap::<u64, isize>::new();
     for element in showing(other) {
         *unmatched.entry(element.state_hash()).or_default() += 1;
     }

@@ -67,12 +67,8 @@ impl<'a> Offer<'a> {
         };
         let given = replacements(goal).chain(spans(&goal.instruction));
         let open_texts = Vec::from_iter(given.collect::<IndexSet<_>>());
-        let sources = replacements(goal).chain([goal.instruction.as_str()]);
-        let numbers: IndexSet<_> = sources.flat_map(|it| Format::Number.readings(it)).collect();
-        let at_hand =
-            AtHand { texts: &open_texts, numbers: numbers.into_iter().map(|it| it.text).collect() };
-        let tools = snapshot.tools.iter().filter(|tool| is_open_ended && !tool.debugging);
-        let tools = tools.map(|tool| (tool, Signature::new(tool, &at_hand)));
+        let tools =
+            if is_open_ended { fillable_tools(goal, snapshot, &open_texts) } else { Vec::new() };
 
         let handle = usable(&|it| it.focused && is_handle(it)).pop();
         let mut keys: IndexSet<_> = goal.keys.iter().copied().collect();
@@ -90,7 +86,7 @@ impl<'a> Offer<'a> {
                 (takes_text(it) && !it.is_password()) || is_drop_down(it) || is_box(it)
             }),
             scrolls: scrolls(snapshot, &elements, abilities),
-            tools: tools.filter(|(_, signature)| signature.is_fillable()).collect(),
+            tools,
             keys: keys.into_iter().collect(),
             can_go_back: snapshot.can_go_back,
             can_submit: abilities.reports_focus,
@@ -148,6 +144,23 @@ impl<'a> Offer<'a> {
 /// The caller's texts that a model may see, and that may replace what a field holds.
 fn replacements(goal: &Goal) -> impl Iterator<Item = &str> {
     goal.texts.iter().filter(|given| !given.inserts).filter_map(GivenText::open_text)
+}
+
+fn fillable_tools<'a>(
+    goal: &Goal,
+    snapshot: &'a Snapshot,
+    texts: &[&str],
+) -> Vec<(&'a PageTool, Signature<'a>)> {
+    // Few pages have tools, and only tools need the goal searched for numbers at every step.
+    if snapshot.tools.is_empty() {
+        return Vec::new();
+    }
+    let sources = replacements(goal).chain([goal.instruction.as_str()]);
+    let numbers: IndexSet<_> = sources.flat_map(|it| Format::Number.readings(it)).collect();
+    let at_hand = AtHand { texts, numbers: numbers.into_iter().map(|it| it.text).collect() };
+    let tools = snapshot.tools.iter().filter(|tool| !tool.debugging);
+    let signed = tools.map(|tool| (tool, Signature::new(tool, &at_hand)));
+    signed.filter(|(_, signature)| signature.is_fillable()).collect()
 }
 
 /// A control that only wraps another of the same words would split the model's choice. The inner
